@@ -1,0 +1,1 @@
+"""Ideal points, influence and vote forecasts for any legislature."""

@@ -1,0 +1,1 @@
+"""Internal: the one training loop, and how it spreads over workers."""

@@ -1,0 +1,90 @@
+"""A file or folder, on a disk or on S3."""
+
+import os
+import uuid
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from pyarrow import fs
+
+from storage.errors import StorageError
+
+
+@dataclass(frozen=True)
+class Location:
+    """A path or an `s3://` URI. `str()` gives it as the user typed it."""
+
+    name: str
+    filesystem: fs.FileSystem
+    path: str
+
+    @staticmethod
+    def of(where: "str | os.PathLike[str] | Location") -> "Location":
+        if isinstance(where, Location):
+            return where
+        name = os.fspath(where)
+        if name.startswith("s3://"):
+            filesystem, path = fs.FileSystem.from_uri(name)
+            return Location(name.rstrip("/"), filesystem, path.rstrip("/"))
+        if "://" in name:
+            raise StorageError(f"{name}: only paths and s3:// URIs are supported.")
+        return Location(name, fs.LocalFileSystem(), Path(name).expanduser().resolve().as_posix())
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __truediv__(self, child: str) -> "Location":
+        return Location(f"{self.name.rstrip('/')}/{child}", self.filesystem, f"{self.path}/{child}")
+
+    def beside(self, suffix: str) -> "Location":
+        """The sibling whose name is this one's plus `suffix`."""
+        return Location(self.name.rstrip("/") + suffix, self.filesystem, self.path + suffix)
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.path).suffix.lower()
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.filesystem, fs.LocalFileSystem)
+
+    def is_file(self) -> bool:
+        return bool(self.filesystem.get_file_info(self.path).type == fs.FileType.File)
+
+    def is_folder(self) -> bool:
+        return bool(self.filesystem.get_file_info(self.path).type == fs.FileType.Directory)
+
+    def children(self) -> list[str]:
+        """The names in this folder; none if it does not exist."""
+        selector = fs.FileSelector(self.path, allow_not_found=True)
+        return sorted(entry.base_name for entry in self.filesystem.get_file_info(selector))
+
+    def read(self) -> bytes:
+        if not self.is_file():
+            raise StorageError(f"{self}: there is no such file. Check the path.")
+        with self.filesystem.open_input_stream(self.path, compression=None) as stream:
+            return bytes(stream.read())
+
+    def write(self, content: bytes) -> None:
+        """Write the whole file or nothing."""
+        # An S3 object appears only when its upload ends; a disk needs a rename for that.
+        draft = f"{self.path}.{uuid.uuid4().hex[:8]}.part" if self.is_local else self.path
+        try:
+            if self.is_local:
+                Path(self.path).parent.mkdir(parents=True, exist_ok=True)
+            with self.filesystem.open_output_stream(draft, compression=None) as stream:
+                stream.write(content)
+            if self.is_local:
+                self.filesystem.move(draft, self.path)
+        except OSError as error:
+            raise StorageError(f"{self} cannot be written: {error}") from error
+        finally:
+            if self.is_local and Path(draft).is_file():
+                Path(draft).unlink()
+
+    def remove(self) -> None:
+        """Delete this file or folder, if it exists."""
+        if self.is_folder():
+            self.filesystem.delete_dir(self.path)
+        elif self.is_file():
+            self.filesystem.delete_file(self.path)

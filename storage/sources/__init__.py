@@ -1,0 +1,1 @@
+"""Internal: one reader for each source format."""

@@ -1,0 +1,1 @@
+"""Internal: what happens and where. The CLI, Ray, and reports."""

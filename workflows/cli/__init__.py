@@ -1,0 +1,1 @@
+"""Internal: `nipenctl`. Commands import their workflow when called, so `--help` is quick."""
