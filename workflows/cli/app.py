@@ -1,12 +1,14 @@
 """The `nipenctl` command, and the one place where an error becomes a message."""
 
+import logging
 import sys
+from typing import Annotated
 
 import typer
 
 from nipen.errors import NipenError
 from storage.errors import StorageError
-from workflows.console import messages, show_notices
+from workflows.console import log, messages, show_notices
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -17,12 +19,16 @@ app = typer.Typer(
 
 
 @app.callback()
-def nipenctl() -> None:
+def nipenctl(
+    verbose: Annotated[bool, typer.Option("--verbose", help="Show Ray's own logs too.")] = False,
+) -> None:
     """Ideal points, influence and vote forecasts for any legislature.
 
     Example: `nipenctl demo`
     """
     show_notices()
+    if verbose:
+        log.setLevel(logging.DEBUG)
 
 
 def main() -> None:

@@ -1,0 +1,141 @@
+"""Trials on Ray Tune. Call it through `workflows.ray.trials`."""
+
+import math
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import ray
+from ray import tune
+from ray.tune.schedulers import ASHAScheduler
+from threadpoolctl import threadpool_limits
+
+from workflows.ray.capacity import divide, possible_nodes
+from workflows.ray.mailbox import Mailbox, open_mailbox
+from workflows.ray.outcomes import Outcome, Report, Trial, TrialFunction, attempt
+from workflows.ray.session import verbose
+
+_SECONDS_BETWEEN_REPORTS = 1
+
+
+@dataclass(frozen=True)
+class _Work:
+    """What all trials share. It goes into the object store once."""
+
+    function: TrialFunction
+    trials: Mapping[int, Trial]
+    data: Any
+    threads: int
+    report_every_loss: bool
+    mailbox: Mailbox
+
+
+def run_on_tune(
+    function: TrialFunction,
+    trials: Mapping[int, Trial],
+    data: Any,
+    show_loss: Callable[[Trial], Report],
+    record: Callable[[int, Outcome], None],
+    workers: int | None,
+    device: str,
+    stop_after: int | None,
+) -> None:
+    """Run the trials, and call `record` in this process, once for each, as they end."""
+    nodes = possible_nodes()
+    most = divide(nodes, workers, device, share_gpus=True).workers
+    share = divide(nodes, min(most, len(trials)), device, share_gpus=True)
+    recorded = set()
+
+    def receive(message: tuple[int, Outcome]) -> None:
+        if message[0] not in recorded:
+            record(*message)
+            recorded.add(message[0])
+
+    with open_mailbox(receive) as mailbox, tempfile.TemporaryDirectory() as scratch:
+        work = ray.put(_Work(function, trials, data, share.threads, bool(stop_after), mailbox))
+
+        def trial(config: dict[str, int]) -> None:
+            _run(ray.get(work), config["index"])
+
+        tune.Tuner(
+            tune.with_resources(trial, {"cpu": share.cpus, "gpu": share.gpus}),
+            param_space={"index": tune.grid_search(list(trials))},
+            tune_config=tune.TuneConfig(
+                scheduler=_asha(stop_after) if stop_after else None,
+                max_concurrent_trials=share.workers,
+                reuse_actors=True,
+                trial_name_creator=lambda each: trials[each.config["index"]].name,
+                trial_dirname_creator=lambda each: each.trial_id,
+            ),
+            run_config=tune.RunConfig(
+                name="nipen-trials",
+                storage_path=scratch,
+                callbacks=[_Watcher(trials, show_loss, mailbox)],
+                # Errors are caught in the trial, so only a lost process is tried again.
+                failure_config=tune.FailureConfig(max_failures=1),
+                verbose=int(verbose()),
+            ),
+        ).fit()
+    for index in sorted(trials.keys() - recorded):
+        error = "Its process died twice, perhaps for lack of memory. Try a lower --workers."
+        record(index, Outcome(trials[index], "failed", error=error))
+
+
+def _asha(grace_epochs: int) -> ASHAScheduler:
+    return ASHAScheduler(
+        time_attr="epoch",
+        metric="validation_loss",
+        mode="min",
+        grace_period=grace_epochs,
+        reduction_factor=2,
+        max_t=10**9,  # a trial knows its own last epoch
+    )
+
+
+def _run(work: _Work, index: int) -> None:
+    """One trial, in a worker."""
+    trial = work.trials[index]
+    started, reported = time.monotonic(), -math.inf
+
+    def report(epoch: int, loss: float) -> None:
+        nonlocal reported
+        # A report waits for the driver's answer, which only ASHA needs.
+        if work.report_every_loss or time.monotonic() - reported >= _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            print(f"{trial.name}: epoch {epoch}, validation {loss:.4f}", flush=True)
+            tune.report({"epoch": epoch, "validation_loss": loss, "seconds": reported - started})
+
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(work.threads)
+    with threadpool_limits(work.threads):
+        outcome = attempt(work.function, trial, work.data, report)
+    print(f"{trial.name} {outcome.status}: {outcome.error or outcome.metrics}", flush=True)
+    work.mailbox.post((index, outcome))
+
+
+class _Watcher(tune.Callback):
+    """In the driver: shows losses, and speaks for the trials that ASHA stops."""
+
+    def __init__(
+        self, trials: Mapping[int, Trial], show_loss: Callable[[Trial], Report], mailbox: Mailbox
+    ) -> None:
+        self._trials, self._show_loss, self._mailbox = trials, show_loss, mailbox
+
+    def __getstate__(self) -> None:
+        """Tune pickles its callbacks for a restore that we never use, and a bar does not pickle."""
+
+    def on_trial_result(self, *, trial: Any, result: dict[str, Any], **_: Any) -> None:
+        if "epoch" in result:
+            report = self._show_loss(self._trials[trial.config["index"]])
+            report(result["epoch"], result["validation_loss"])
+
+    def on_trial_complete(self, *, trial: Any, **_: Any) -> None:
+        # A trial that ran to its end has posted its outcome by now, and the first one counts.
+        if "epoch" in (last := trial.last_result):
+            index = trial.config["index"]
+            metrics = {name: float(last[name]) for name in ("epoch", "validation_loss")}
+            outcome = Outcome(self._trials[index], "stopped", last["seconds"], metrics)
+            self._mailbox.post((index, outcome))
