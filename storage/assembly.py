@@ -1,0 +1,179 @@
+"""From loose tables to a checked dataset."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from storage.cells import BLANKS, located
+from storage.columns import KEYS, conform
+from storage.dataset import SCHEMAS, Dataset
+from storage.distinct import distinct, look_up
+from storage.findings import Findings
+from storage.repeats import one_vote_each, suspected_duplicates
+from storage.service import infer_service
+from storage.spellings import respell
+from storage.vote_words import ABSENT, read_votes
+
+_SEAT = ("legislator_id", "chamber", "term")
+
+
+@dataclass(frozen=True)
+class Assembled:
+    dataset: Dataset
+    findings: Findings
+
+
+def assemble(
+    votes: pl.DataFrame,
+    rollcalls: pl.DataFrame | None = None,
+    bills: pl.DataFrame | None = None,
+    legislators: pl.DataFrame | None = None,
+    service: pl.DataFrame | None = None,
+    network: pl.DataFrame | None = None,
+    *,
+    simulated: bool = False,
+    drop_duplicates: bool = False,
+    origin: str = "The votes",
+) -> Assembled:
+    """Type, join and check tables that need only their required columns. Row order is kept.
+
+    Rows that share an id become one, with the first value that each column has. Whatever is
+    referred to but not listed is added. `origin` is what an error names.
+    """
+    findings = Findings()
+    rollcalls = _one_row_each(_conformed(rollcalls, "rollcalls"), "rollcall_id")
+    bills = _one_row_each(_conformed(bills, "bills"), "bill_id")
+    legislators = _one_row_each(_conformed(legislators, "legislators"), "legislator_id")
+    service, network = _conformed(service, "service"), _conformed(network, "network")
+
+    votes = conform(votes, "votes", origin)
+    vote = located(votes, "vote", origin, lambda words: read_votes(words, "Use yea or nay."))
+    votes = votes.with_columns(
+        vote.fill_null(ABSENT),
+        respell(votes["legislator_id"], legislators["legislator_id"]),
+        respell(votes["rollcall_id"], rollcalls["rollcall_id"]),
+    )
+    votes = one_vote_each(votes, origin, findings)
+
+    rollcalls = _including(rollcalls, votes["rollcall_id"], findings, "Roll calls")
+    rollcalls = _linked_to_bills(rollcalls, bills)
+    votes, rollcalls = _real_rollcalls(votes, rollcalls, drop_duplicates, findings)
+    bills = _including(bills, rollcalls["bill_id"], findings, "Bills")
+    legislators = _including(legislators, votes["legislator_id"], findings, "Voters")
+
+    service = _whole_service(service, infer_service(votes, rollcalls, legislators), legislators)
+    legislators = _including(legislators, service["legislator_id"], findings, "Members")
+    legislators = _with_latest_party(legislators, service)
+    dataset = Dataset(
+        votes=votes,
+        rollcalls=rollcalls,
+        bills=_placed(_with_known_sponsors(bills, legislators), rollcalls),
+        legislators=legislators,
+        service=service,
+        network=_among(network, legislators, findings),
+        simulated=simulated,
+    )
+    return Assembled(dataset, findings)
+
+
+def _conformed(table: pl.DataFrame | None, name: str) -> pl.DataFrame:
+    return SCHEMAS[name].to_frame() if table is None else conform(table, name, f"The {name} table")
+
+
+def _one_row_each(table: pl.DataFrame, key: str) -> pl.DataFrame:
+    if table[key].is_unique().all():
+        return table
+    return table.group_by(key, maintain_order=True).agg(pl.all().drop_nulls().first())
+
+
+def _including(table: pl.DataFrame, ids: pl.Series, findings: Findings, kind: str) -> pl.DataFrame:
+    """The table, plus a bare row for each of `ids` that it lacks."""
+    ids = distinct(ids)
+    missing = ids.filter(~ids.is_in(table[ids.name].implode()))
+    if table.height:
+        findings.notice(f"{kind} that their own table does not list, kept all the same", missing)
+    return pl.concat([table, missing.to_frame()], how="diagonal")
+
+
+def _reference(column: pl.Series, known: pl.Series) -> pl.Series:
+    """Optional ids, spelled as `known` spells them. `NA` is a blank unless it is known."""
+    column = respell(column, known)
+    blank = column.str.to_lowercase().is_in(BLANKS) & ~column.is_in(known.implode())
+    return column.set(blank.fill_null(False), None)
+
+
+def _linked_to_bills(rollcalls: pl.DataFrame, bills: pl.DataFrame) -> pl.DataFrame:
+    """A roll call that names no bill, but has the id of one, is on that bill."""
+    known = bills["bill_id"]
+    namesake = look_up(respell(rollcalls["rollcall_id"], known), known, known)
+    named = _reference(rollcalls["bill_id"], known)
+    return rollcalls.with_columns(bill_id=named if named.count() else namesake)
+
+
+def _real_rollcalls(
+    votes: pl.DataFrame, rollcalls: pl.DataFrame, drop_duplicates: bool, findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    rollcall, listed = pl.col("rollcall_id"), rollcalls.height
+    contested = distinct(votes["rollcall_id"].filter(votes["vote"] != ABSENT))
+    rollcalls = findings.without(
+        rollcalls, ~rollcall.is_in(contested.implode()), "roll calls with no yea or nay"
+    )
+    duplicates = suspected_duplicates(votes, rollcalls)
+    if drop_duplicates:
+        rollcalls = findings.without(
+            rollcalls, rollcall.is_in(duplicates.implode()), "duplicate roll calls"
+        )
+    else:
+        findings.notice(
+            "Roll calls that look like duplicates, kept unless you add --drop-duplicates",
+            duplicates,
+        )
+    if rollcalls.height < listed:
+        votes = votes.filter(rollcall.is_in(rollcalls["rollcall_id"].implode()))
+    return votes, rollcalls
+
+
+def _whole_service(
+    given: pl.DataFrame, inferred: pl.DataFrame, legislators: pl.DataFrame
+) -> pl.DataFrame:
+    """The service that was given, plus the inferred service of whoever voted without any."""
+    given = given.with_columns(
+        respell(given["legislator_id"], legislators["legislator_id"]),
+        respell(given["chamber"], inferred["chamber"]),
+        respell(given["term"], inferred["term"]),
+    ).unique(maintain_order=True)
+    usual = look_up(given["legislator_id"], legislators["legislator_id"], legislators["party"])
+    rest = inferred.join(given, on=_SEAT, how="anti", nulls_equal=True, maintain_order="left")
+    return pl.concat([given.with_columns(pl.col("party").fill_null(usual)), rest])
+
+
+def _with_latest_party(legislators: pl.DataFrame, service: pl.DataFrame) -> pl.DataFrame:
+    latest = service.drop_nulls("party").unique("legislator_id", keep="last")
+    party = look_up(legislators["legislator_id"], latest["legislator_id"], latest["party"])
+    return legislators.with_columns(pl.col("party").fill_null(party))
+
+
+def _with_known_sponsors(bills: pl.DataFrame, legislators: pl.DataFrame) -> pl.DataFrame:
+    return bills.with_columns(_reference(bills["sponsor_id"], legislators["legislator_id"]))
+
+
+def _placed(bills: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.DataFrame:
+    """A bill with no chamber or term takes those of its first roll call."""
+    firsts = rollcalls.drop_nulls("bill_id").sort("date", nulls_last=True, maintain_order=True)
+    firsts = firsts.unique("bill_id", keep="first")
+    return bills.with_columns(
+        respell(bills[name], rollcalls[name]).fill_null(
+            look_up(bills["bill_id"], firsts["bill_id"], firsts[name])
+        )
+        for name in ("chamber", "term")
+    )
+
+
+def _among(network: pl.DataFrame, legislators: pl.DataFrame, findings: Findings) -> pl.DataFrame:
+    known, ends = legislators["legislator_id"], KEYS["network"]
+    network = network.with_columns(
+        *(respell(network[end], known) for end in ends), pl.col("weight").fill_null(1.0)
+    )
+    strangers = ~pl.all_horizontal(pl.col(ends).is_in(known.implode()))
+    network = findings.without(network, strangers, "network links to unknown legislators")
+    return findings.without(network, ~pl.struct(ends).is_first_distinct(), "links listed twice")

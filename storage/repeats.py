@@ -1,0 +1,54 @@
+"""Votes and roll calls that a source lists twice."""
+
+import polars as pl
+
+from storage.errors import StorageError
+from storage.findings import Findings
+from storage.vote_words import ABSENT, NAY, YEA
+
+_PAIR = pl.col("legislator_id").to_physical().cast(pl.UInt64) * 2**32 + pl.col(
+    "rollcall_id"
+).to_physical().cast(pl.UInt64)
+
+
+def one_vote_each(votes: pl.DataFrame, origin: object, findings: Findings) -> pl.DataFrame:
+    """Keep one row for each member and roll call: the first yea or nay, else the first."""
+    # Sorting finds the repeats in a fraction of the memory that hashing every pair takes.
+    pairs = votes.select(_PAIR.sort()).to_series()
+    repeated = pairs.filter(pairs == pairs.shift())
+    if repeated.is_empty():
+        return votes
+    votes = votes.with_row_index("index")
+    rows = votes.filter(_PAIR.is_in(repeated.implode()))
+    both_ways = (pl.col("vote") == YEA).any() & (pl.col("vote") == NAY).any()
+    clashes = rows.filter(both_ways.over(_PAIR))
+    if clashes.height:
+        member, rollcall = clashes.select("legislator_id", "rollcall_id").row(0)
+        raise StorageError(
+            f"{origin}: legislator {member} votes both yea and nay on roll call {rollcall}. "
+            "Delete the wrong row, or give different members and roll calls different ids."
+        )
+    surplus = rows.sort(pl.col("vote") == ABSENT, "index").filter(~_PAIR.is_first_distinct())
+    is_surplus = pl.col("index").is_in(surplus["index"].implode())
+    return findings.without(votes, is_surplus, "votes listed twice").drop("index")
+
+
+def suspected_duplicates(votes: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.Series:
+    """The ids of roll calls that repeat an earlier one: every vote, and all that is said of it.
+
+    Identical votes alone are everyday, so a roll call with no date and no bill is not suspected.
+    """
+    facts = pl.struct(pl.exclude("rollcall_id"))
+    alike = rollcalls.filter(
+        facts.is_duplicated(), pl.any_horizontal(pl.col("date", "bill_id").is_not_null())
+    )
+    ballot = pl.struct(pl.col("legislator_id", "vote").to_physical()).hash() // 2**24
+    fingerprints = (
+        votes.filter(pl.col("rollcall_id").is_in(alike["rollcall_id"].implode()))
+        .select("rollcall_id", fingerprint=ballot)
+        .group_by("rollcall_id")
+        .sum()
+        .cast({"rollcall_id": pl.String})
+    )
+    alike = alike.join(fingerprints, on="rollcall_id", maintain_order="left")
+    return alike.filter(~facts.is_first_distinct())["rollcall_id"]
