@@ -71,7 +71,7 @@ class Hooks:
 
     report: Callable[[Check], None] = lambda check: None
     checkpoint: Callable[[State], None] | None = None
-    checkpoint_seconds: float = 10.0
+    checkpoint_seconds: float = 5.0  # the least between two; the first check always makes one
 
 
 def train(
@@ -86,8 +86,8 @@ def train(
     module = task.module
     exchange = Exchange(team, module, task.used_rows())
     best, history = _restore(task, resume) if resume else (_copy(module), [])
-    saved = time.monotonic()
-    started = saved - (history[-1].seconds if history else 0)
+    next_checkpoint = time.monotonic()
+    started = next_checkpoint - (history[-1].seconds if history else 0)
     epoch = history[-1].epoch if history else 0
     with _arithmetic():
         while not _finished(history, schedule):
@@ -107,16 +107,20 @@ def train(
             module.eval()
             with torch.no_grad():
                 validation = task.validate()
-            due = time.monotonic() - saved >= hooks.checkpoint_seconds
+            now = time.monotonic()
+            due = now >= next_checkpoint
             sums = team.total(torch.tensor([loss, count, *validation, due], dtype=torch.float64))
-            check = _check(epoch, sums.tolist(), time.monotonic() - started)
+            check = _check(epoch, sums.tolist(), now - started)
             if all(check.validation_loss < earlier.validation_loss for earlier in history):
                 best = _copy(module)
             history.append(check)
             hooks.report(check)
             if hooks.checkpoint and sums[-1] > 0:
                 hooks.checkpoint(_snapshot(task, exchange, best, history))
-                saved = time.monotonic()
+                # A large model waits longer, so that checkpoints stay a small part of the work.
+                next_checkpoint = now + hooks.checkpoint_seconds * max(
+                    1, 8 * (time.monotonic() - now)
+                )
     module.zero_grad()
     module.load_state_dict({name: exchange.gather(name, value) for name, value in best.items()})
     return history

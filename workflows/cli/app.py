@@ -8,6 +8,8 @@ import typer
 
 from nipen.errors import NipenError
 from storage.errors import StorageError
+from workflows.cli.fit import fit
+from workflows.cli.predict import predict
 from workflows.console import log, messages, show_notices
 
 app = typer.Typer(
@@ -29,6 +31,10 @@ def nipenctl(
     show_notices()
     if verbose:
         log.setLevel(logging.DEBUG)
+
+
+app.command()(fit)
+app.command()(predict)
 
 
 def main() -> None:

@@ -21,3 +21,7 @@ ConfigFile = Annotated[
     str | None,
     typer.Option("--config", metavar="FILE", help="Hyperparameters, as YAML or JSON."),
 ]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", metavar="NAME", help="nipen-plus (the default), nipen-pgm, irt, …"),
+]

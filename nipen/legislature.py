@@ -1,0 +1,107 @@
+"""What a vote model may know of a legislature, apart from the votes. Ids are row numbers here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Self, get_type_hints
+
+import numpy as np
+from scipy.sparse import csr_array
+
+UNKNOWN = -1  # in place of a party, a state, a sponsor, a text or a panel
+
+
+@dataclass(frozen=True)
+class Members:
+    """The real members, then a newcomer for each party and one with none, to stand for strangers."""
+
+    party: np.ndarray  # the latest
+    state: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.party)
+
+
+@dataclass(frozen=True)
+class Seats:
+    """A member in one chamber and term. Sorted by member, then term, then chamber."""
+
+    member: np.ndarray
+    chamber: np.ndarray
+    term: np.ndarray  # terms are numbered in order of time
+    party: np.ndarray
+    absence: np.ndarray  # the share of roll calls missed
+
+    def __len__(self) -> int:
+        return len(self.member)
+
+    def nearest(self, members: np.ndarray, chamber: int, term: int) -> np.ndarray:
+        """Each member's seat nearest in time to a term, or UNKNOWN for one who never sat."""
+        distance = 4 * np.abs(self.term - term) + 2 * (self.term > term) + (self.chamber != chamber)
+        order = np.lexsort((distance, self.member))
+        first = np.searchsorted(self.member, members).clip(max=len(self) - 1)
+        return np.where(self.member[first] == members, order[first], UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Rollcalls:
+    """What is known of roll calls before anyone votes. Never a result or a tally."""
+
+    chamber: np.ndarray
+    term: np.ndarray
+    day: np.ndarray  # days since 1970, or NaN
+    bill: np.ndarray  # equal for roll calls on one bill
+    threshold: np.ndarray  # the share of yeas needed, or NaN
+    sponsor: np.ndarray  # a member
+    cosponsors: csr_array  # (roll calls, members)
+    procedure: csr_array  # (roll calls, cues): words of the question, and the kind of bill
+    title: csr_array  # (roll calls, phrases)
+    text: np.ndarray  # a row of `bags`
+    bags: csr_array  # w: (distinct texts, words), as counts, commonest word first
+    topics: np.ndarray  # (distinct texts, topics): shares, for a model that is given its topics
+
+    def __len__(self) -> int:
+        return len(self.chamber)
+
+    def take(self, rows: np.ndarray) -> Self:
+        by_text = ("bags", "topics")
+        names = [each.name for each in fields(self) if each.name not in by_text]
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
+
+@dataclass(frozen=True)
+class Legislature:
+    members: Members
+    seats: Seats
+    rollcalls: Rollcalls
+    # A panel is the roll calls that one body of members faced: as a rule, a chamber in a term.
+    panel: np.ndarray  # (roll calls,); UNKNOWN for a roll call with no training votes
+    rosters: csr_array  # (panels, members)
+    network: csr_array  # (members, members): ties that the source gives; often none
+
+    def roster(self, panel: int) -> np.ndarray:
+        start, stop = self.rosters.indptr[panel : panel + 2]
+        return self.rosters.indices[start:stop].astype(np.int64)
+
+
+def to_arrays(value: Any, prefix: str = "") -> dict[str, np.ndarray]:
+    """Flatten nested dataclasses of dense and sparse arrays into named arrays."""
+    if isinstance(value, csr_array):
+        parts = ("data", "indices", "indptr", "shape")
+        return {f"{prefix}{part}": np.asarray(getattr(value, part)) for part in parts}
+    if not is_dataclass(value):
+        return {prefix.rstrip("."): np.asarray(value)}
+    children = (to_arrays(getattr(value, f.name), f"{prefix}{f.name}.") for f in fields(value))
+    return {name: array for child in children for name, array in child.items()}
+
+
+def from_arrays(kind: Any, arrays: Mapping[str, np.ndarray], prefix: str = "") -> Any:
+    """The reverse of `to_arrays`, for a value of type `kind`."""
+    if kind is csr_array:
+        parts = tuple(arrays[prefix + part] for part in ("data", "indices", "indptr"))
+        return csr_array(parts, shape=tuple(arrays[prefix + "shape"]))
+    if kind is np.ndarray:
+        return arrays[prefix.rstrip(".")]
+    types = get_type_hints(kind)
+    return kind(
+        **{name: from_arrays(each, arrays, f"{prefix}{name}.") for name, each in types.items()}
+    )

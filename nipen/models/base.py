@@ -1,0 +1,125 @@
+"""What every vote model offers. A model knows nothing of workers, files or ids."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import torch
+from torch import Tensor, nn
+
+from nipen.config import Config, setting
+from nipen.legislature import Legislature, Rollcalls
+from nipen.models.operations import vote_nll
+from nipen.tiles import Tile
+from nipen.training.loop import Step, derive_seed
+
+
+@dataclass(frozen=True)
+class VoteConfig(Config):
+    epochs: int = setting(400, least=1)  # the most; an epoch is one step on all the votes
+    patience: int = setting(30, least=1)
+    learning_rate: float = setting(0.05, above=0, below=1e30)
+    halflife: float = setting(100.0, above=0)  # epochs in which the learning rate halves
+    validation_share: float = setting(0.05, least=0, below=0.5)
+
+
+@dataclass(frozen=True)
+class Space:
+    """A spatial reading of a model: a logit is about `loadings @ points.T + intercepts`."""
+
+    points: Tensor  # (members, dimensions)
+    loadings: Tensor  # (roll calls, dimensions)
+    intercepts: Tensor  # (roll calls,)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """A forecast for a tile. Members vote independently only within one scenario."""
+
+    p_yea: Tensor  # (roll calls, members)
+    scenarios: Tensor  # (roll calls, draws, members): equally likely sets of probabilities
+
+
+class VoteModel(nn.Module):
+    """Scores members on roll calls. A subclass needs `logits`, and usually `prior`.
+
+    All that is learnt must be a parameter or a buffer, with a shape that depends only on the
+    config and the legislature, so that a `state_dict` restores the model.
+    """
+
+    # Parameters and buffers with a row for each roll call, which workers need not exchange.
+    by_rollcall: ClassVar[tuple[str, ...]] = ()
+    check_every: ClassVar[int] = 5  # epochs between looks at the validation votes
+
+    def __init__(self, config: VoteConfig, legislature: Legislature) -> None:
+        super().__init__()
+        self.config = config
+        self.legislature = legislature
+
+    def initialise(self, tiles: Sequence[Tile]) -> None:
+        """Set starting values from the training votes. Called once, before sharding."""
+
+    def logits(self, tile: Tile) -> Tensor:
+        """The log odds of a yea, (roll calls, members), given `tile.votes`."""
+        raise NotImplementedError
+
+    def loss(self, tile: Tile, noise: torch.Generator) -> Tensor:
+        """The tile's part of the objective. Any randomness comes from `noise`, on the CPU."""
+        return vote_nll(self.logits(tile), tile.signs)
+
+    def prior(self) -> Tensor:
+        """The part of the objective that belongs to no tile."""
+        return torch.zeros(())
+
+    def steps(self, epoch: int, tiles: Sequence[Tile], seed: int) -> Iterator[Step]:
+        """An epoch's updates on a worker that holds `tiles`."""
+        yield self.vote_step(list(self.parameters()), tiles, derive_seed(seed, epoch))
+
+    def vote_step(self, parameters: list[nn.Parameter], tiles: Sequence[Tile], seed: int) -> Step:
+        losses = (self.loss(tile, noise_from(seed, tile.index)) for tile in tiles)
+        return Step(parameters, losses, sum(tile.count for tile in tiles), self.prior)
+
+    def rate(self, name: str) -> float:
+        """The named parameter's learning rate, as a multiple of the config's."""
+        return 1.0
+
+    def used_rows(self, tiles: Sequence[Tile]) -> dict[str, Tensor]:
+        """For parameters that are split by row, the rows that `tiles` touch."""
+        used = torch.zeros(len(self.legislature.rollcalls), dtype=torch.bool, device=self.device)
+        for tile in tiles:
+            used[tile.rollcalls] = True
+        return dict.fromkeys(self.by_rollcall, used)
+
+    def finish(self, tiles: Sequence[Tile], seed: int) -> None:
+        """Learn whatever needs the final weights. Called once, with all the tiles."""
+
+    def predict(self, tile: Tile) -> Tensor:
+        """The chance of a yea on roll calls seen in training. Any member may be in the tile."""
+        return self.logits(tile).sigmoid()
+
+    # The registry says which of the rest a model has.
+
+    def forecast(
+        self, tile: Tile, coming: Rollcalls, draws: int, noise: torch.Generator
+    ) -> Outlook:
+        """Forecast unseen roll calls. `tile.rollcalls` are rows of `coming`."""
+        raise NotImplementedError
+
+    def space(self) -> Space:
+        raise NotImplementedError
+
+    def topic_words(self) -> Tensor:
+        """(topics, words): weights for the first words of the vocabulary."""
+        raise NotImplementedError
+
+    def text_topics(self, rollcalls: Rollcalls) -> Tensor:
+        """(distinct texts, topics): shares that sum to 1."""
+        raise NotImplementedError
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
+
+def noise_from(*seed: int) -> torch.Generator:
+    return torch.Generator().manual_seed(derive_seed(*seed))

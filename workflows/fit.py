@@ -1,0 +1,85 @@
+"""From a dataset to a stored run."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import polars as pl
+
+from nipen.errors import NipenError
+from nipen.metrics import score
+from nipen.models.registry import find_model
+from nipen.splits import vote_folds
+from nipen.training.loop import Hooks, State
+from storage.dataset import Dataset, read_dataset
+from storage.folders import check_folder_output
+from storage.locations import Location
+from workflows.checkpoints import Checkpoint, digest
+from workflows.console import log
+from workflows.predict import predict_held_out
+from workflows.progress import training_progress
+from workflows.runs import FittedRun, Origin, save_run
+from workflows.tensors import CAST, prepare
+from workflows.training import Training, train_model
+
+
+@dataclass(frozen=True)
+class FitRequest:
+    model: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    holdout_fold: int | None = None
+    training: Training = field(default_factory=Training)
+    resume: bool = False
+    force: bool = False
+
+
+def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
+    spec = find_model(request.model)
+    config = spec.config.parse(request.settings)
+    check_folder_output(out, request.force)
+    if out.path == data.path:
+        raise NipenError(f"{out} is the dataset itself. Choose another --out.")
+    dataset = read_dataset(data)
+    held_out = _held_out(dataset, request.holdout_fold)
+    prepared = prepare(dataset, held_out)
+    simulated = "simulated " if dataset.simulated else ""
+    log.info(f"Fitting {spec.name} on {prepared.votes.nnz:,} {simulated}votes.")
+
+    seed = request.training.seed
+    identity = {"data": digest(prepared), "model": spec.name, "seed": seed, **config.as_dict()}
+    checkpoint = Checkpoint(out.beside(".checkpoint"), identity)
+    resume = _resumed(checkpoint) if request.resume else None
+    with training_progress(spec.name, config.epochs) as report:
+        hooks = Hooks(report, checkpoint.save)
+        model, history = train_model(prepared, spec, config, request.training, hooks, resume)
+
+    origin = Origin(str(data), seed, request.holdout_fold)
+    if held_out is not None:
+        test = dataset.votes.filter(held_out & CAST)
+        p_yea = predict_held_out(spec, model, prepared, test)
+        scores = score(p_yea, (test["vote"] == "yea").to_numpy())
+        origin = replace(origin, holdout_scores={"votes": len(test), **asdict(scores)})
+        dataset = replace(dataset, votes=dataset.votes.filter(~held_out))
+    run = FittedRun(spec, model, prepared, dataset, history, origin)
+    save_run(run, out, request.force)
+    checkpoint.file.remove()
+    return run
+
+
+def _held_out(dataset: Dataset, fold: int | None) -> pl.Series | None:
+    if fold is None:
+        return None
+    held_out = vote_folds(dataset.votes).eq_missing(fold) & (dataset.votes["vote"] != "absent")
+    if not held_out.any():
+        folds = vote_folds(dataset.votes).drop_nulls().unique().sort()
+        raise NipenError(f"No vote is in fold {fold}. The folds are {', '.join(map(str, folds))}.")
+    return held_out
+
+
+def _resumed(checkpoint: Checkpoint) -> State | None:
+    if not checkpoint.file.is_file():
+        log.info(f"There is no checkpoint at {checkpoint.file}, so the fit starts afresh.")
+        return None
+    state = checkpoint.load()
+    log.info(f"Resuming after epoch {int(state['history'][-1, 0])}.")
+    return state
