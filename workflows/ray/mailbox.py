@@ -51,17 +51,24 @@ class Mailbox:
 
 @contextmanager
 def open_mailbox(receive: Callable[[Any], None]) -> Iterator[Mailbox]:
-    """Calls `receive` with each message, in order, in a thread of this process."""
+    """Calls `receive` with each message, in order, in a thread of this process.
+
+    If that fails, as on a full disk, the mailbox closes, which fails the workers, and the first
+    error is the one raised.
+    """
     here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
     letters = ray.remote(Letters).options(num_cpus=0, scheduling_strategy=here).remote()
     closing = threading.Event()
 
     def deliver() -> None:
         last = False
-        while not last:
-            last = closing.wait(_SECONDS_BETWEEN_COLLECTIONS)
-            for letter in ray.get(letters.collect.remote()):
-                receive(pickle.loads(letter))
+        try:
+            while not last:
+                last = closing.wait(_SECONDS_BETWEEN_COLLECTIONS)
+                for letter in ray.get(letters.collect.remote()):
+                    receive(pickle.loads(letter))
+        finally:
+            ray.kill(letters)
 
     with ThreadPoolExecutor(1) as thread:
         delivery = thread.submit(deliver)
@@ -69,4 +76,4 @@ def open_mailbox(receive: Callable[[Any], None]) -> Iterator[Mailbox]:
             yield Mailbox(letters)
         finally:
             closing.set()
-        delivery.result()
+            delivery.result()

@@ -14,10 +14,14 @@ from unittest.mock import patch
 
 from workflows.console import log
 
+# With several Rays on one machine, a job would join any of them unless this variable says which.
+JOIN_ADDRESS = "NIPEN_RAY_ADDRESS"
+
 _SETTINGS = {
     # Tune would otherwise catch Ctrl-C and return as if the trials were over.
     "TUNE_DISABLE_SIGINT_HANDLER": "1",
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
+    "RAY_AIR_NEW_OUTPUT": "0",  # the new output prints a banner even when told to be silent
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.5",
     "RAY_TRAIN_ENABLE_STATE_TRACKING": "1",
 }
@@ -53,7 +57,7 @@ def ray_session() -> Iterator[None]:
         if not ray.is_initialized():
             if in_job():
                 stack.callback(ray.shutdown)
-                ray.init(address="auto", **_logging())
+                ray.init(address=os.environ.get(JOIN_ADDRESS, "auto"), **_logging())
             else:
                 stack.enter_context(local_ray())
         yield

@@ -127,6 +127,9 @@ class _Watcher(tune.Callback):
     def __getstate__(self) -> None:
         """Tune pickles its callbacks for a restore that we never use, and a bar does not pickle."""
 
+    def on_trial_start(self, **_: Any) -> None:
+        self._mailbox.kept()  # raises once outcomes can no longer be kept, which ends the search
+
     def on_trial_result(self, *, trial: Any, result: dict[str, Any], **_: Any) -> None:
         if "epoch" in result:
             report = self._show_loss(self._trials[trial.config["index"]])

@@ -1,0 +1,113 @@
+import os
+from functools import partial
+from itertools import pairwise
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nipen.errors import NipenError
+from nipen.simulation import Design, simulate
+from nipen.tiles import Tile
+from nipen.training.loop import Hooks, Schedule, Step, train
+from storage.dataset import write_dataset
+from storage.locations import Location
+from workflows.ray.shards import shard_starts
+from workflows.ray.train import train_on_workers
+from workflows.simulated import simulated_dataset
+
+
+@given(st.lists(st.floats(1, 100), min_size=1, max_size=30), st.integers(1, 8))
+def test_shards_are_within_one_tile_of_an_equal_share(work, workers):
+    edges = [0, *shard_starts(work, workers), len(work)]
+    assert len(edges) == workers + 1
+    assert edges == sorted(edges)
+    for start, end in pairwise(edges):
+        assert abs(sum(work[start:end]) - sum(work) / workers) <= max(work) + 1e-9
+
+
+def make_tiles(sizes):
+    random = torch.Generator().manual_seed(0)
+    tiles, first = [], 0
+    for index, size in enumerate(sizes):
+        cells = torch.randint(-1, 2, (size, 7), generator=random, dtype=torch.int8)
+        rollcalls = torch.arange(first, first := first + size)
+        tiles.append(Tile(index, 0, index, rollcalls, torch.arange(7), cells, 0 * cells))
+    return tiles
+
+
+class Tally:
+    """Each epoch adds every vote to its cell of a table, so the table shows each vote's uses."""
+
+    def __init__(self, rollcalls, tiles, device, die_once=None, diverge=False):
+        self.module = torch.nn.ParameterDict({"uses": torch.zeros(rollcalls, 7)})
+        self.optimizer = torch.optim.SGD(self.module.parameters(), lr=1)
+        self.tiles, self.die_once, self.diverge = tiles, die_once, diverge
+        self.epoch = 0
+
+    def steps(self, epoch):
+        self.epoch = epoch
+        if self.die_once and epoch == 3 and self.tiles[0].index and not self.die_once.exists():
+            self.die_once.touch()
+            os.kill(os.getpid(), 9)
+        uses = self.module["uses"]
+        yield Step([uses], (-(uses[tile.rollcalls] * tile.signs).sum() for tile in self.tiles), 1)
+
+    def validate(self):
+        return (float("nan") if self.diverge else len(self.tiles) / self.epoch), len(self.tiles)
+
+    def used_rows(self):
+        return {}
+
+
+def tally(tiles, workers, hooks, resume=None, **faults):
+    build = partial(Tally, sum(len(tile.rollcalls) for tile in tiles), **faults)
+    work = [tile.votes.numel() for tile in tiles]
+    options = {"workers": workers, "device": "cpu", "name": "tally"}
+    return train_on_workers(build, tiles, work, Schedule(5, 5), hooks, resume, **options)
+
+
+@pytest.mark.ray
+def test_each_vote_counts_once_an_epoch_though_a_worker_is_killed(tmp_path):
+    tiles, checks, states = make_tiles([5, 1, 2, 3, 2]), [], []
+    hooks = Hooks(checks.append, states.append, checkpoint_seconds=0)
+    history, weights = tally(tiles, 2, hooks, die_once=tmp_path / "died")
+
+    assert (tmp_path / "died").exists()
+    expected = 5 * torch.cat([tile.signs for tile in tiles])
+    assert torch.equal(weights["uses"], expected)
+    # Starting over, and not from the checkpoint, would report the first epochs twice.
+    assert [check.epoch for check in checks] == [1, 2, 3, 4, 5]
+    assert history == checks
+
+    alone = Tally(13, tiles, "cpu")
+    train(alone, Schedule(5, 5), resume=states[1])
+    assert torch.equal(alone.module["uses"], expected)
+
+
+@pytest.mark.ray
+def test_an_error_in_the_workers_is_one_message_even_with_an_empty_shard():
+    with pytest.raises(NipenError, match=r"^Training diverged: .* by epoch 1\. "):
+        tally(make_tiles([4]), 2, Hooks(), diverge=True)
+
+
+@pytest.mark.ray
+def test_two_workers_fit_what_one_does(nipenctl, tmp_path):
+    dataset = simulated_dataset(simulate(Design(seats=(30,), rollcalls=60)))
+    write_dataset(dataset, Location.of(tmp_path / "data"))
+    quick = ["--model=nipen-pgm", "--set=epochs=20", "--set=text_warmup=5", "--holdout-fold=0"]
+    one, two = (
+        nipenctl("fit", tmp_path / "data", "--out", tmp_path / n, "--workers", n, *quick)
+        for n in "12"
+    )
+    assert two.returncode == 0, two.stderr
+    assert float(two.stdout.split()[-1]) == pytest.approx(float(one.stdout.split()[-1]), abs=2e-4)
+    assert "nipen-pgm: epoch" in two.stderr
+    assert "ray" not in two.stderr.replace(str(tmp_path), "").lower()
+
+
+@pytest.mark.ray
+def test_more_workers_than_there_is_room_for_are_refused():
+    with pytest.raises(NipenError, match="5000 workers are too many"):
+        tally(make_tiles([4]), 5000, Hooks())

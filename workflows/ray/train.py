@@ -1,0 +1,197 @@
+"""The training loop on several workers, under Ray Train."""
+
+import logging
+import os
+import signal
+import tempfile
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import ray.train
+import torch
+import torch.distributed
+from ray.train.torch import TorchConfig, TorchTrainer, get_device
+from torch import Tensor
+
+from nipen.errors import NipenError
+from nipen.tiles import Tile
+from nipen.training.loop import Check, Hooks, Schedule, State, Task, train
+from nipen.training.team import Team
+from workflows.console import log
+from workflows.progress import describe
+from workflows.ray.capacity import divide, possible_nodes
+from workflows.ray.mailbox import Mailbox, open_mailbox
+from workflows.ray.session import in_job, ray_session
+from workflows.ray.shards import cut_shards, read_shard
+
+_RESTARTS = 3
+
+Build = Callable[[list[Tile], torch.device], Task]
+
+
+@dataclass(frozen=True)
+class _Orders:
+    """What every worker is given. The votes are not here: they come from its shard."""
+
+    name: str
+    build: Build
+    schedule: Schedule
+    resume: State | None
+    checkpoint_seconds: float
+    threads: int
+    mailbox: Mailbox
+
+
+@dataclass(frozen=True)
+class _Started:
+    rank: int
+    whereabouts: str
+    votes: int
+    epoch: int  # the last one done before
+
+
+@dataclass(frozen=True)
+class _Trained:
+    history: list[Check]
+    weights: State
+
+
+def train_on_workers(
+    build: Build,
+    tiles: Sequence[Tile],
+    work: Sequence[float],
+    schedule: Schedule,
+    hooks: Hooks,
+    resume: State | None = None,
+    *,
+    workers: int,
+    device: str,
+    name: str,
+) -> tuple[list[Check], State]:
+    """Each worker trains `build(its tiles, its device)`. Returns the history and the best weights.
+
+    `hooks` are called in this process, just as if the loop ran here. When a worker dies, Ray
+    starts them all again and they go on from the last checkpoint.
+    """
+    driver = _Driver(hooks, workers)
+    with ray_session():
+        share = divide(possible_nodes(), workers, device)
+        shards = cut_shards(tiles, work, workers)
+        with open_mailbox(driver.receive) as mailbox, tempfile.TemporaryDirectory() as scratch:
+            every = hooks.checkpoint_seconds
+            orders = ray.put(_Orders(name, build, schedule, resume, every, share.threads, mailbox))
+            trainer = TorchTrainer(
+                lambda: _work(ray.get(orders)),
+                torch_config=TorchConfig("cpu:gloo,cuda:nccl" if share.gpus else "gloo"),
+                scaling_config=ray.train.ScalingConfig(
+                    num_workers=workers,
+                    use_gpu=bool(share.gpus),
+                    resources_per_worker={"CPU": share.cpus},
+                ),
+                run_config=ray.train.RunConfig(
+                    name=f"fit-{name}-{uuid.uuid4().hex[:4]}",
+                    storage_path=scratch,
+                    failure_config=ray.train.FailureConfig(max_failures=_RESTARTS),
+                ),
+                datasets={f"tiles-{rank}": shard for rank, shard in enumerate(shards)},
+                dataset_config=ray.train.DataConfig(datasets_to_split=[]),
+            )
+            with _plain_failures():
+                trainer.fit()
+    if isinstance(driver.ending, _Trained):
+        return driver.ending.history, driver.ending.weights
+    raise driver.ending
+
+
+class _Driver:
+    """Acts on what the workers post."""
+
+    def __init__(self, hooks: Hooks, workers: int) -> None:
+        self._hooks, self._workers, self._started = hooks, workers, False
+        self.ending: _Trained | NipenError = NipenError("Ray Train ended without a result.")
+
+    def receive(self, message: Any) -> None:
+        if isinstance(message, Check):
+            self._hooks.report(message)
+        elif isinstance(message, _Started):
+            self._announce(message)
+        elif isinstance(message, _Trained | NipenError):
+            self.ending = message
+        elif self._hooks.checkpoint:
+            self._hooks.checkpoint(message)
+
+    def _announce(self, worker: _Started) -> None:
+        if worker.rank == 0:
+            if self._started:
+                log.warning(f"A worker was lost. Training goes on after epoch {worker.epoch}.")
+            self._started = True
+        log.log(
+            logging.INFO if in_job() else logging.DEBUG,
+            f"Worker {worker.rank + 1} of {self._workers} ({worker.whereabouts}) "
+            f"holds {worker.votes:,} votes.",
+        )
+
+
+@contextmanager
+def _plain_failures() -> Iterator[None]:
+    """Ray Train keeps Ctrl-C for itself, even afterwards, and answers it by exiting with 0."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    except SystemExit as stop:
+        raise (stop if stop.code else KeyboardInterrupt) from None
+    except ray.train.TrainingFailedError as error:
+        log.debug(str(error))
+        raise NipenError(
+            f"The workers failed, and starting them again did not help: "
+            f"{str(error).strip().splitlines()[-1]} `nipenctl --verbose` shows their logs; "
+            "--resume goes on from the last checkpoint."
+        ) from error
+    finally:
+        if signal.getsignal(signal.SIGINT) is not handler:
+            signal.signal(signal.SIGINT, handler)
+
+
+def _work(orders: _Orders) -> None:
+    """One worker's part, run afresh after each failure."""
+    mailbox, context = orders.mailbox, ray.train.get_context()
+    resume = mailbox.kept() or orders.resume
+    if isinstance(resume, NipenError):
+        return
+    torch.set_num_threads(orders.threads)
+    team = Team(context.get_world_rank(), context.get_world_size(), _total)
+    tiles = read_shard(ray.train.get_dataset_shard(f"tiles-{team.rank}"))
+    whereabouts = f"{ray.util.get_node_ip_address()}, process {os.getpid()}, {get_device()}"
+    votes = sum(tile.whole().count for tile in tiles)
+    epoch = int(resume["history"][-1, 0]) if resume else 0
+    mailbox.post(_Started(team.rank, whereabouts, votes, epoch))
+
+    def report(check: Check) -> None:
+        print(describe(orders.name, check), flush=True)
+        if team.rank == 0:
+            mailbox.post(check)
+
+    def checkpoint(state: State) -> None:
+        if team.rank == 0:
+            mailbox.post(state, keep=True)
+
+    try:
+        task = orders.build(tiles, get_device())
+        hooks = Hooks(report, checkpoint, orders.checkpoint_seconds)
+        history = train(task, orders.schedule, hooks, team, resume)
+    except NipenError as error:
+        # Trying again would not help. Leaving the group frees any worker that waits on this one.
+        mailbox.post(error, keep=True)
+        torch.distributed.destroy_process_group()
+        return
+    if team.rank == 0:
+        mailbox.post(_Trained(history, task.module.cpu().state_dict()))
+
+
+def _total(tensor: Tensor) -> Tensor:
+    tensor = tensor.contiguous()
+    torch.distributed.all_reduce(tensor)
+    return tensor
