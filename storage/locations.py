@@ -24,8 +24,8 @@ class Location:
             return where
         name = os.fspath(where)
         if name.startswith("s3://"):
-            filesystem, path = fs.FileSystem.from_uri(name)
-            return Location(name.rstrip("/"), filesystem, path.rstrip("/"))
+            path = name.removeprefix("s3://").rstrip("/")
+            return Location(name.rstrip("/"), _open_bucket(path.partition("/")[0]), path)
         if "://" in name:
             raise StorageError(f"{name}: only paths and s3:// URIs are supported.")
         return Location(name, fs.LocalFileSystem(), Path(name).expanduser().resolve().as_posix())
@@ -88,3 +88,25 @@ class Location:
             self.filesystem.delete_dir(self.path)
         elif self.is_file():
             self.filesystem.delete_file(self.path)
+
+
+def _open_bucket(bucket: str) -> fs.FileSystem:
+    """Connect now, so that a wrong key or bucket is refused before any long work."""
+    endpoint = os.environ.get("AWS_ENDPOINT_URL_S3") or os.environ.get("AWS_ENDPOINT_URL")
+    region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
+    if not bucket:
+        raise StorageError("An S3 URI needs a bucket, as in s3://bucket/folder.")
+    try:
+        # Only Amazon's own S3 is asked where a bucket is: another server's users may have no
+        # route there, and their buckets' names are not Amazon's business.
+        region = (region or "us-east-1") if endpoint else fs.resolve_s3_region(bucket)
+        filesystem = fs.S3FileSystem(endpoint_override=endpoint, region=region, request_timeout=60)
+        found = filesystem.get_file_info(bucket).type == fs.FileType.Directory
+    except (OSError, ValueError) as error:
+        raise StorageError(
+            f"s3://{bucket} cannot be opened at {endpoint or 'Amazon S3'}: {error}. Check "
+            "AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and, for another server, AWS_ENDPOINT_URL."
+        ) from error
+    if not found:
+        raise StorageError(f"s3://{bucket}: there is no such bucket. Check the name, or create it.")
+    return filesystem

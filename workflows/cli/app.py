@@ -9,7 +9,9 @@ import typer
 from nipen.errors import NipenError
 from storage.errors import StorageError
 from workflows.cli.fit import fit
+from workflows.cli.jobs import jobs
 from workflows.cli.predict import predict
+from workflows.cli.submit import submit
 from workflows.console import log, messages, show_notices
 
 app = typer.Typer(
@@ -35,6 +37,8 @@ def nipenctl(
 
 app.command()(fit)
 app.command()(predict)
+app.command()(submit)
+app.add_typer(jobs, name="jobs")
 
 
 def main() -> None:

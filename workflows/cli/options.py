@@ -1,6 +1,6 @@
 """Arguments and options that mean the same in every command."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -24,4 +24,34 @@ ConfigFile = Annotated[
 Model = Annotated[
     str | None,
     typer.Option("--model", metavar="NAME", help="nipen-plus (the default), nipen-pgm, irt, …"),
+]
+Address = Annotated[
+    str | None,
+    typer.Option(
+        "--address", metavar="URL", help="A Ray cluster's dashboard. The default is RAY_ADDRESS."
+    ),
+]
+
+
+def _subset(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Subset", **details)
+
+
+Chambers = Annotated[
+    list[str] | None, _subset("--chamber", "Keep this chamber. May be repeated.", metavar="NAME")
+]
+Terms = Annotated[
+    list[str] | None, _subset("--term", "Keep this term. May be repeated.", metavar="NAME")
+]
+Since = Annotated[str | None, _subset("--since", "The first day to keep.", metavar="DATE")]
+Until = Annotated[str | None, _subset("--until", "The last day to keep.", metavar="DATE")]
+MinVotes = Annotated[
+    int, _subset("--min-votes", "Drop legislators with fewer training votes.", metavar="N", min=0)
+]
+Lopsided = Annotated[
+    float | None,
+    _subset("--lopsided", "Drop roll calls whose minority is at most this.", metavar="SHARE"),
+]
+SplitSwitchers = Annotated[
+    bool, _subset("--split-switchers", "Give a legislator a point for each of their parties.")
 ]

@@ -6,11 +6,13 @@ import secrets
 import tempfile
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+
+import psutil
 
 from workflows.console import log
 
@@ -23,7 +25,6 @@ _SETTINGS = {
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
     "RAY_AIR_NEW_OUTPUT": "0",  # the new output prints a banner even when told to be silent
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.5",
-    "RAY_TRAIN_ENABLE_STATE_TRACKING": "1",
 }
 # By default Ray reports its use and finds its address by way of a public one, and torch asks DNS
 # for the names of its peers.
@@ -33,6 +34,7 @@ _LOOPBACK_ONLY = {
     "RAY_DATA_USAGE_DISABLED": "1",
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RES_OPTIONS": "attempts:0",
+    "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",  # a process that only a cloud's nodes need
     "GLOO_SOCKET_IFNAME": "lo0" if os.uname().sysname == "Darwin" else "lo",
 }
 
@@ -56,6 +58,7 @@ def ray_session() -> Iterator[None]:
         stack.enter_context(quiet_ray())
         if not ray.is_initialized():
             if in_job():
+                os.environ["RAY_TRAIN_ENABLE_STATE_TRACKING"] = "1"  # for the dashboard
                 stack.callback(ray.shutdown)
                 ray.init(address=os.environ.get(JOIN_ADDRESS, "auto"), **_logging())
             else:
@@ -77,6 +80,7 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
         quiet_ray(),
     ):
         _furnish(Path(home))
+        others, ours = set(psutil.Process().children()), set()
         try:
             with patch.dict(os.environ, HOME=home):
                 started = ray.init(
@@ -85,9 +89,11 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
                     object_store_memory=store_bytes,
                     **_logging(),
                 )
+            ours = set(psutil.Process().children()) - others
             yield f"http://{started.dashboard_url}" if dashboard else None
         finally:
-            ray.shutdown(wait_for_processes=True)
+            with _ending(ours):
+                ray.shutdown(wait_for_processes=True)
 
 
 @contextmanager
@@ -107,6 +113,21 @@ def quiet_ray() -> Iterator[None]:
 def token_file() -> Path:
     """Where Ray looks for its token when RAY_AUTH_TOKEN does not hold it."""
     return Path(os.environ.get("RAY_AUTH_TOKEN_PATH") or Path.home() / ".ray" / "auth_token")
+
+
+@contextmanager
+def _ending(processes: set[psutil.Process]) -> Iterator[None]:
+    """Ray ends its own processes, and leaves their children to notice in their own time."""
+    descendants = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            descendants += process.children(recursive=True)
+    try:
+        yield
+    finally:
+        for process in descendants:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def _logging() -> dict[str, Any]:
