@@ -19,6 +19,7 @@ from workflows.console import log
 from workflows.predict import predict_held_out
 from workflows.progress import training_progress
 from workflows.runs import FittedRun, Origin, save_run
+from workflows.subset import Subset, screen, select
 from workflows.tensors import CAST, prepare
 from workflows.training import Training, train_model
 
@@ -28,6 +29,7 @@ class FitRequest:
     model: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)
     holdout_fold: int | None = None
+    subset: Subset = field(default_factory=Subset)
     training: Training = field(default_factory=Training)
     resume: bool = False
     force: bool = False
@@ -39,8 +41,8 @@ def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
     check_folder_output(out, request.force)
     if out.path == data.path:
         raise NipenError(f"{out} is the dataset itself. Choose another --out.")
-    dataset = read_dataset(data)
-    held_out = _held_out(dataset, request.holdout_fold)
+    dataset = select(read_dataset(data), request.subset)
+    dataset, held_out = screen(dataset, request.subset, _held_out(dataset, request.holdout_fold))
     prepared = prepare(dataset, held_out)
     simulated = "simulated " if dataset.simulated else ""
     log.info(f"Fitting {spec.name} on {prepared.votes.nnz:,} {simulated}votes.")
@@ -53,8 +55,8 @@ def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
         hooks = Hooks(report, checkpoint.save)
         model, history = train_model(prepared, spec, config, request.training, hooks, resume)
 
-    origin = Origin(str(data), seed, request.holdout_fold)
-    if held_out is not None:
+    origin = Origin(str(data), seed, request.holdout_fold, request.subset.as_dict())
+    if held_out.any():
         test = dataset.votes.filter(held_out & CAST)
         p_yea = predict_held_out(spec, model, prepared, test)
         scores = score(p_yea, (test["vote"] == "yea").to_numpy())
@@ -66,9 +68,9 @@ def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
     return run
 
 
-def _held_out(dataset: Dataset, fold: int | None) -> pl.Series | None:
+def _held_out(dataset: Dataset, fold: int | None) -> pl.Series:
     if fold is None:
-        return None
+        return pl.repeat(False, len(dataset.votes), eager=True)
     held_out = vote_folds(dataset.votes).eq_missing(fold) & (dataset.votes["vote"] != "absent")
     if not held_out.any():
         folds = vote_folds(dataset.votes).drop_nulls().unique().sort()

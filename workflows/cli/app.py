@@ -8,8 +8,10 @@ import typer
 
 from nipen.errors import NipenError
 from storage.errors import StorageError
+from workflows.cli.evaluate import evaluate, tune
 from workflows.cli.fit import fit
 from workflows.cli.jobs import jobs
+from workflows.cli.ingest import ingest
 from workflows.cli.predict import predict
 from workflows.cli.submit import submit
 from workflows.console import log, messages, show_notices
@@ -35,8 +37,11 @@ def nipenctl(
         log.setLevel(logging.DEBUG)
 
 
+app.command()(ingest)
 app.command()(fit)
 app.command()(predict)
+app.command()(evaluate)
+app.command()(tune)
 app.command()(submit)
 app.add_typer(jobs, name="jobs")
 

@@ -18,6 +18,13 @@ def fit(
     ] = None,
     settings: options.Settings = None,
     config: options.ConfigFile = None,
+    chamber: options.Chambers = None,
+    term: options.Terms = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    min_votes: options.MinVotes = 0,
+    lopsided: options.Lopsided = None,
+    split_switchers: options.SplitSwitchers = False,
     seed: options.Seed = 0,
     workers: Annotated[
         int, typer.Option(metavar="N", min=1, help="More than one trains under Ray Train.")
@@ -36,12 +43,14 @@ def fit(
     from workflows import fit as workflow
     from workflows.ray.session import in_job
     from workflows.settings import gather_settings
+    from workflows.subset import Subset
     from workflows.training import Training
 
     request = workflow.FitRequest(
         model=model,
         settings=gather_settings(settings, config),
         holdout_fold=holdout_fold,
+        subset=Subset.parse(chamber, term, since, until, min_votes, lopsided, split_switchers),
         training=Training(seed, device, workers, on_ray=in_job()),
         resume=resume,
         force=force,
