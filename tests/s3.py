@@ -69,7 +69,7 @@ def free_ports(count):
 
 def make_bucket(endpoint, name):
     client = fs.S3FileSystem(
-        KEY,
+        access_key=KEY,
         secret_key=SECRET,
         region="us-east-1",
         endpoint_override=endpoint,

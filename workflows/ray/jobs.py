@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 from ray.exceptions import AuthenticationError
 from ray.job_submission import JobSubmissionClient
+from requests import RequestException
 
 from nipen.errors import NipenError
 from workflows.ray.session import quiet_ray
@@ -78,9 +79,6 @@ class Jobs:
         self._client.stop_job(self.find(job_id).id)
         return self.follow(job_id)
 
-    def forget(self, job_id: str) -> None:
-        self._client.delete_job(job_id)
-
 
 def find_address(given: str | None) -> str | None:
     """The dashboard's URL, from `--address` or else from Ray's variables."""
@@ -131,7 +129,7 @@ class _ImpatientClient(JobSubmissionClient):
             response = super()._do_request(
                 method, endpoint, timeout=(5, 10 if greeting else 60), **options
             )
-        except OSError as error:
+        except RequestException as error:
             raise _NoAnswer from error
         if greeting and "ray_version" not in response.text:
             raise _NoAnswer
@@ -143,7 +141,7 @@ def _job(details: Any) -> Job:
         id=details.submission_id,
         status=details.status.value.lower(),
         command=(details.metadata or {}).get("command", details.entrypoint),
-        started=datetime.fromtimestamp(details.start_time / 1000),
+        started=datetime.fromtimestamp((details.start_time or 0) / 1000),
         exit_code=details.driver_exit_code,
         message=details.message or "",
     )

@@ -69,13 +69,12 @@ def _marker(output: str | None) -> Iterator[str | None]:
 
 
 def _passed_on_head(jobs: Jobs, tests: Mapping[str, Sequence[str]]) -> set[str]:
-    """Run the commands in one short job, which leaves no trace, and name those that succeed."""
+    """Run the commands in one short job, and name those that succeed."""
     lines = [f"{shlex.join(test)} && echo passed {i}" for i, test in enumerate(tests.values())]
     job_id = f"check-{uuid.uuid4().hex[:8]}"
-    jobs.start(job_id, "; ".join([*lines, "true"]), "check the head")
+    jobs.start(job_id, "; ".join([*lines, "true"]), "(a check of the head, before a job)")
     job = jobs.follow(job_id)
     if job.status != "succeeded":
         raise NipenError(f"{jobs.address} cannot run jobs: {job.message}")
     printed = jobs.logs(job_id).splitlines()
-    jobs.forget(job_id)
     return {name for i, name in enumerate(tests) if f"passed {i}" in printed}

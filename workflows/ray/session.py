@@ -7,7 +7,7 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -70,13 +70,16 @@ def ray_session() -> Iterator[None]:
 def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterator[str | None]:
     """Start a Ray that talks to loopback alone, and end it after. Yields the dashboard's URL."""
     import ray
-    from ray._private import ray_constants
+    from ray._private import parameter, ray_constants
 
+    any_agent_port = partial(parameter.RayParams, dashboard_agent_listen_port=0)
     with (
         tempfile.TemporaryDirectory(prefix="nipen-ray-") as home,
         patch.dict(os.environ, _LOOPBACK_ONLY | _token_setting(Path(home))),
         # Ray reads this one of the settings as it is imported, which may have been long ago.
         patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
+        # `ray.init` has no option for this port, and a second Ray on it could run no jobs.
+        patch.object(parameter, "RayParams", any_agent_port),
         quiet_ray(),
     ):
         _furnish(Path(home))

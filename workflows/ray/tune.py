@@ -13,10 +13,11 @@ from ray import tune
 from ray.tune.schedulers import ASHAScheduler
 from threadpoolctl import threadpool_limits
 
+from workflows.console import log
 from workflows.ray.capacity import divide, possible_nodes
 from workflows.ray.mailbox import Mailbox, open_mailbox
 from workflows.ray.outcomes import Outcome, Report, Trial, TrialFunction, attempt
-from workflows.ray.session import verbose
+from workflows.ray.session import in_job, verbose
 
 _SECONDS_BETWEEN_REPORTS = 1
 
@@ -123,6 +124,7 @@ class _Watcher(tune.Callback):
         self, trials: Mapping[int, Trial], show_loss: Callable[[Trial], Report], mailbox: Mailbox
     ) -> None:
         self._trials, self._show_loss, self._mailbox = trials, show_loss, mailbox
+        self._nodes: set[str] = set()
 
     def __getstate__(self) -> None:
         """Tune pickles its callbacks for a restore that we never use, and a bar does not pickle."""
@@ -131,6 +133,9 @@ class _Watcher(tune.Callback):
         self._mailbox.kept()  # raises once outcomes can no longer be kept, which ends the search
 
     def on_trial_result(self, *, trial: Any, result: dict[str, Any], **_: Any) -> None:
+        if in_job() and result["node_ip"] not in self._nodes:
+            self._nodes.add(result["node_ip"])
+            log.info(f"Trials run on {result['node_ip']}.")
         if "epoch" in result:
             report = self._show_loss(self._trials[trial.config["index"]])
             report(result["epoch"], result["validation_loss"])

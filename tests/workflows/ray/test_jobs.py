@@ -60,7 +60,6 @@ def test_a_job_gets_its_arguments_as_typed(nipenctl, shared_ray, tmp_path, monke
     assert nipenctl("jobs", "status", job).stdout == "failed\n"
     listed = nipenctl("jobs", "list").stdout
     assert listed.splitlines()[-1].split()[:2] == [job, "failed"]
-    assert "check-" not in listed
     assert "has no job 'nope'" in nipenctl("jobs", "logs", "nope").stderr
 
 
