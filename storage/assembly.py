@@ -9,9 +9,10 @@ from storage.columns import KEYS, conform
 from storage.dataset import SCHEMAS, Dataset
 from storage.distinct import distinct, look_up
 from storage.findings import Findings
+from storage.questions import is_passage
 from storage.repeats import one_vote_each, suspected_duplicates
 from storage.service import infer_service
-from storage.spellings import respell
+from storage.spellings import loose, respell
 from storage.vote_words import ABSENT, read_votes
 
 _SEAT = ("legislator_id", "chamber", "term")
@@ -32,15 +33,18 @@ def assemble(
     network: pl.DataFrame | None = None,
     *,
     simulated: bool = False,
+    passage_only: bool = False,
     drop_duplicates: bool = False,
+    drop_contradictions: bool = False,
     origin: str = "The votes",
+    findings: Findings | None = None,
 ) -> Assembled:
     """Type, join and check tables that need only their required columns. Row order is kept.
 
     Rows that share an id become one, with the first value that each column has. Whatever is
     referred to but not listed is added. `origin` is what an error names.
     """
-    findings = Findings()
+    findings = findings or Findings()
     rollcalls = _one_row_each(_conformed(rollcalls, "rollcalls"), "rollcall_id")
     bills = _one_row_each(_conformed(bills, "bills"), "bill_id")
     legislators = _one_row_each(_conformed(legislators, "legislators"), "legislator_id")
@@ -53,7 +57,7 @@ def assemble(
         respell(votes["legislator_id"], legislators["legislator_id"]),
         respell(votes["rollcall_id"], rollcalls["rollcall_id"]),
     )
-    votes = one_vote_each(votes, origin, findings)
+    votes = one_vote_each(votes, drop_contradictions, origin, findings)
 
     rollcalls = _including(rollcalls, votes["rollcall_id"], findings, "Roll calls")
     rollcalls = _linked_to_bills(rollcalls, bills)
@@ -64,6 +68,10 @@ def assemble(
     service = _whole_service(service, infer_service(votes, rollcalls, legislators), legislators)
     legislators = _including(legislators, service["legislator_id"], findings, "Members")
     legislators = _with_latest_party(legislators, service)
+    if passage_only:  # after service is inferred, since every roll call tells who was there
+        on_passage = is_passage(pl.col("question"))
+        rollcalls = findings.without(rollcalls, ~on_passage, "roll calls not on passage")
+        votes = _votes_on(rollcalls, votes)
     dataset = Dataset(
         votes=votes,
         rollcalls=rollcalls,
@@ -103,11 +111,21 @@ def _reference(column: pl.Series, known: pl.Series) -> pl.Series:
 
 
 def _linked_to_bills(rollcalls: pl.DataFrame, bills: pl.DataFrame) -> pl.DataFrame:
-    """A roll call that names no bill, but has the id of one, is on that bill."""
+    """Find each roll call's bill: by id, or else by its number within the term."""
     known = bills["bill_id"]
-    namesake = look_up(respell(rollcalls["rollcall_id"], known), known, known)
     named = _reference(rollcalls["bill_id"], known)
-    return rollcalls.with_columns(bill_id=named if named.count() else namesake)
+    if not named.count():  # then a roll call that has the id of a bill is on that bill
+        named = look_up(respell(rollcalls["rollcall_id"], known), known, known)
+
+    def number_in_term(numbers: pl.Series, terms: pl.Series) -> pl.Series:
+        return loose(numbers) + "/" + (terms if rollcalls["term"].count() else "")
+
+    numbers = number_in_term(bills["bill_number"], bills["term"])
+    single = numbers.is_unique() & numbers.is_not_null()
+    sought = number_in_term(named, rollcalls["term"])
+    by_number = look_up(sought, numbers.filter(single), known.filter(single))
+    by_id = look_up(named, known, known)
+    return rollcalls.with_columns(bill_id=pl.coalesce(by_id, by_number, named))
 
 
 def _real_rollcalls(
@@ -128,9 +146,12 @@ def _real_rollcalls(
             "Roll calls that look like duplicates, kept unless you add --drop-duplicates",
             duplicates,
         )
-    if rollcalls.height < listed:
-        votes = votes.filter(rollcall.is_in(rollcalls["rollcall_id"].implode()))
-    return votes, rollcalls
+    return (_votes_on(rollcalls, votes) if rollcalls.height < listed else votes), rollcalls
+
+
+def _votes_on(rollcalls: pl.DataFrame, votes: pl.DataFrame) -> pl.DataFrame:
+    kept = rollcalls["rollcall_id"].cast(pl.Categorical)
+    return votes.filter(pl.col("rollcall_id").is_in(kept.implode()))
 
 
 def _whole_service(

@@ -1,5 +1,6 @@
 """Turning a column's words into values, with errors that say where the bad one is."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -7,7 +8,7 @@ import polars as pl
 
 from storage.distinct import as_text, map_distinct
 from storage.errors import StorageError
-from storage.grids import ROW
+from storage.grids import COLUMN, ROW
 
 # How R, pandas, databases and typists leave a cell blank. Any of them can still be an id.
 BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "-", "–", "."})
@@ -37,6 +38,8 @@ def located(
         return map_distinct(column, read)
     except BadCell as error:
         where = place(table, column == error.word, origin)
+        if COLUMN in table.columns and name == "vote":
+            name = table[COLUMN].filter(column == error.word)[0]
         raise StorageError(f"{where}, column {name}: {error}") from error
 
 
@@ -45,3 +48,10 @@ def each(read: Callable[[str], Any], dtype: pl.DataType) -> Callable[[pl.Series]
     return lambda words: pl.Series(
         [None if word.strip().casefold() in BLANKS else read(word) for word in words], dtype=dtype
     )
+
+
+def whole_number(word: str) -> int:
+    """14009, from `14009` or `14009.0`."""
+    if not (match := re.fullmatch(r"(\d{1,9})([.,]0+)?", word)):
+        raise BadCell(word, "is not a whole number. Correct it.")
+    return int(match[1])

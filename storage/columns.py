@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import polars as pl
@@ -12,6 +12,7 @@ from storage.dataset import SCHEMAS
 from storage.dates import read_dates
 from storage.distinct import as_text
 from storage.errors import StorageError
+from storage.grids import ROW
 from storage.text import MAX_TEXT_CHARACTERS, TOO_LONG
 from storage.thresholds import parse_threshold, parse_threshold_of
 
@@ -38,8 +39,15 @@ def conform(
         for column, dtype in SCHEMAS[name].items()
     ]
     if name == "legislators":
-        columns += [c for c in table if c.name not in SCHEMAS[name] and c.name[0] != "_"]
+        others = table.drop(*SCHEMAS[name], ROW, strict=False)
+        columns += others.cast({pl.Categorical: pl.String}).get_columns()
     return pl.DataFrame(columns)
+
+
+def with_columns(table: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    """The table, with an empty text column for each of `names` that it lacks."""
+    lacking = [name for name in names if name not in table.columns]
+    return table.with_columns(pl.repeat(None, pl.len(), dtype=pl.String).alias(n) for n in lacking)
 
 
 def require_values(table: pl.DataFrame, names: tuple[str, ...], origin: object) -> None:

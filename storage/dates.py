@@ -10,6 +10,7 @@ from dateutil import parser
 from storage.cells import BadCell, each
 
 _FIX = "Write dates as YYYY-MM-DD"
+_OR_SAY = " (or, for `ingest`, add --day-first or --month-first)"
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})[-/ ](\d{1,2})[-/ ]\d{2,4}\b")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
@@ -33,7 +34,7 @@ def _day_comes_first(words: list[str]) -> bool:
     month_first = [word for word, (_, second) in pairs.items() if second > 12]
     unsettled = [word for word, (a, b) in pairs.items() if a != b and max(a, b) <= 12]
     if unsettled and bool(day_first) == bool(month_first):
-        raise BadCell(unsettled[0], f"could have the day or the month first. {_FIX}.")
+        raise BadCell(unsettled[0], f"could have the day or the month first. {_FIX}{_OR_SAY}.")
     return bool(day_first)
 
 

@@ -7,11 +7,12 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 import fastexcel
 import polars as pl
 
-from storage.archives import check_unpacked_size
+from storage.archives import Allowance, spend_on_zip
 from storage.errors import StorageError
 from storage.headings import TOP_ROWS, Row, filled, heading_row, recognised
 from storage.locations import Location
@@ -19,12 +20,16 @@ from storage.text import MAX_TEXT_CHARACTERS, TOO_LONG, decode
 
 # Where a row stands in its file, counted as a spreadsheet does, for error messages.
 ROW = "_row"
+# For the votes of a matrix, the heading that they stood under.
+COLUMN = "_column"
 
 _SEPARATORS = "\t,;|"
 _PARQUET, _XLSX, _XLS = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_grid(location: Location, known: Collection[str], compact: bool = False) -> pl.DataFrame:
+def read_grid(
+    location: Location, known: Collection[str], compact: bool = False, sheet: str | None = None
+) -> pl.DataFrame:
     """The rows below the headings, with a `ROW` column. `known` names help to find the headings.
 
     With `compact`, text is Categorical, in which millions of votes fit.
@@ -33,14 +38,28 @@ def read_grid(location: Location, known: Collection[str], compact: bool = False)
         raise StorageError(f"{location} is a folder, and a table is needed. Name a file in it.")
     text = pl.Categorical() if compact else pl.String()
     content = location.read()
-    try:
+    with _readable(location):
         if content.startswith(_PARQUET) or location.suffix == ".parquet":
             cells = pl.scan_parquet(content).cast({pl.String: text})
             return cells.with_row_index(ROW, 1).collect(engine="streaming")
         if content.startswith((_XLSX, _XLS)):
-            return _sheet(content, location, known).cast({pl.String: text})
+            return _sheet(content, location, known, sheet).cast({pl.String: text})
         content = decode(content).encode()
         return _delimited(content, location, known, text)
+
+
+def sheet_names(location: Location) -> list[str]:
+    """A workbook's sheets. Any other table has none."""
+    if location.suffix not in (".xlsx", ".xls"):
+        return []
+    with _readable(location):
+        return _workbook(location.read(), location).sheet_names
+
+
+@contextmanager
+def _readable(location: Location) -> Iterator[None]:
+    try:
+        yield
     except (pl.exceptions.PolarsError, fastexcel.FastExcelError, zipfile.BadZipFile) as error:
         raise StorageError(
             f"{location} cannot be read as a table ({str(error).splitlines()[0]}). "
@@ -48,15 +67,20 @@ def read_grid(location: Location, known: Collection[str], compact: bool = False)
         ) from error
 
 
-def _sheet(content: bytes, location: Location, known: Collection[str]) -> pl.DataFrame:
-    """The workbook's sheet with the most known headings; among equals, the first."""
+def _workbook(content: bytes, location: Location) -> fastexcel.ExcelReader:
     if content.startswith(_XLSX):
-        members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        check_unpacked_size(sum(member.file_size for member in members), location)
-    workbook = fastexcel.read_excel(content)
+        spend_on_zip(zipfile.ZipFile(io.BytesIO(content)), Allowance.of(location, len(content)))
+    return fastexcel.read_excel(content)
+
+
+def _sheet(
+    content: bytes, location: Location, known: Collection[str], chosen: str | None
+) -> pl.DataFrame:
+    """The `chosen` sheet, or else the first of those with the most known headings."""
+    workbook = _workbook(content, location)
     sheets = [
         workbook.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
-        for name in workbook.sheet_names
+        for name in ([chosen] if chosen else workbook.sheet_names)
     ]
     tops = [(sheet, sheet.head(TOP_ROWS).rows()) for sheet in sheets if sheet.height]
     if not tops:
@@ -155,7 +179,7 @@ def _headed(cells: pl.DataFrame, headings: Row, index: int, location: Location) 
     return cells.select(list(names)).rename(names).with_row_index(ROW, index + 2)
 
 
-def check_distinct(names: list[str], location: Location) -> None:
+def check_distinct(names: list[str], location: object) -> None:
     for name, count in Counter(names).items():
         if count > 1:
             raise StorageError(f"{location} has {count} columns headed {name!r}. Rename one.")

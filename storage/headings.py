@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from storage.dataset import SCHEMAS
 
-OUR_COLUMNS = frozenset(name for schema in SCHEMAS.values() for name in schema)
+OUR_COLUMNS = tuple(dict.fromkeys(name for schema in SCHEMAS.values() for name in schema))
 # How far down a file the headings are looked for.
 TOP_ROWS = 50
 
@@ -18,7 +18,7 @@ def squash(heading: str) -> str:
 
 
 def column_name(heading: str, known: Collection[str] = OUR_COLUMNS) -> str:
-    """The `known` name that a heading spells, or else the heading in snake_case."""
+    """The first `known` name that a heading spells, or else the heading in snake_case."""
     squashed = squash(heading)
     spelled = (name for name in known if squash(name) == squashed)
     return next(spelled, re.sub(r"[\W_]+", "_", heading.lower()).strip("_") or heading)

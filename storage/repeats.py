@@ -11,7 +11,9 @@ _PAIR = pl.col("legislator_id").to_physical().cast(pl.UInt64) * 2**32 + pl.col(
 ).to_physical().cast(pl.UInt64)
 
 
-def one_vote_each(votes: pl.DataFrame, origin: object, findings: Findings) -> pl.DataFrame:
+def one_vote_each(
+    votes: pl.DataFrame, drop_contradictions: bool, origin: object, findings: Findings
+) -> pl.DataFrame:
     """Keep one row for each member and roll call: the first yea or nay, else the first."""
     # Sorting finds the repeats in a fraction of the memory that hashing every pair takes.
     pairs = votes.select(_PAIR.sort()).to_series()
@@ -22,15 +24,20 @@ def one_vote_each(votes: pl.DataFrame, origin: object, findings: Findings) -> pl
     rows = votes.filter(_PAIR.is_in(repeated.implode()))
     both_ways = (pl.col("vote") == YEA).any() & (pl.col("vote") == NAY).any()
     clashes = rows.filter(both_ways.over(_PAIR))
-    if clashes.height:
+    if clashes.height and not drop_contradictions:
         member, rollcall = clashes.select("legislator_id", "rollcall_id").row(0)
         raise StorageError(
             f"{origin}: legislator {member} votes both yea and nay on roll call {rollcall}. "
             "Delete the wrong row, or give different members and roll calls different ids."
         )
+    pairs_in_doubt = clashes.select(
+        pl.format("{} on {}", "legislator_id", "rollcall_id").unique(maintain_order=True)
+    )
+    findings.notice("Legislators who vote both ways, left out there", pairs_in_doubt.to_series())
     surplus = rows.sort(pl.col("vote") == ABSENT, "index").filter(~_PAIR.is_first_distinct())
-    is_surplus = pl.col("index").is_in(surplus["index"].implode())
-    return findings.without(votes, is_surplus, "votes listed twice").drop("index")
+    for reason, dropped in (("contradictory votes", clashes), ("votes listed twice", surplus)):
+        votes = findings.without(votes, pl.col("index").is_in(dropped["index"].implode()), reason)
+    return votes.drop("index")
 
 
 def suspected_duplicates(votes: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.Series:
@@ -38,8 +45,10 @@ def suspected_duplicates(votes: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.Ser
 
     Identical votes alone are everyday, so a roll call with no date and no bill is not suspected.
     """
+    # Publishers list a roll call twice with its description in other case, or a word doubled.
+    words = pl.col("description").str.to_lowercase().str.extract_all(r"\w+")
     facts = pl.struct(pl.exclude("rollcall_id"))
-    alike = rollcalls.filter(
+    alike = rollcalls.with_columns(words.list.unique().list.sort().list.join(" ")).filter(
         facts.is_duplicated(), pl.any_horizontal(pl.col("date", "bill_id").is_not_null())
     )
     ballot = pl.struct(pl.col("legislator_id", "vote").to_physical()).hash() // 2**24

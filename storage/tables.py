@@ -1,15 +1,15 @@
 """Users' tables, in and out: the one reader and writer behind every command."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
 from storage.distinct import as_text, map_distinct
 from storage.errors import StorageError
 from storage.folders import check_file_output
-from storage.grids import ROW, check_distinct, empty_table, read_grid
-from storage.headings import OUR_COLUMNS, column_name, squash
+from storage.grids import COLUMN, ROW, check_distinct, empty_table, read_grid
+from storage.headings import OUR_COLUMNS, column_name
 from storage.locations import Location
 from storage.text import MAX_TEXT_CHARACTERS, TOO_LONG
 
@@ -26,6 +26,7 @@ def read_table(
     optional: Sequence[str] = (),
     numbered: bool = False,
     compact: bool = False,
+    may_be_empty: bool = False,
 ) -> pl.DataFrame:
     """Read a CSV, TSV, Parquet or xlsx file that has at least one row and the `required` columns.
 
@@ -34,9 +35,9 @@ def read_table(
     ids are text; other files give text alone. `numbered` adds a `ROW` column for error messages,
     and `compact` makes text Categorical.
     """
-    known = OUR_COLUMNS | {*required, *optional}
-    cells = read_cells(location, known, compact)
-    table = name_columns(cells, location, known)
+    known = (*required, *optional, *OUR_COLUMNS)
+    cells = read_cells(location, known, compact=compact, may_be_empty=may_be_empty)
+    table = name_columns(cells, lambda heading: column_name(heading, known), location)
     require_columns(table, required, location)
     ids = [
         as_text(column).cast(pl.Categorical if compact else pl.String)
@@ -46,40 +47,34 @@ def read_table(
     return table.with_columns(ids).drop([] if numbered else [ROW])
 
 
-def read_cells(location: Location, known: frozenset[str], compact: bool) -> pl.DataFrame:
+def read_cells(
+    location: Location,
+    known: Sequence[str],
+    *,
+    compact: bool,
+    may_be_empty: bool,
+    sheet: str | None = None,
+) -> pl.DataFrame:
     """A table's trimmed, non-empty rows, with `ROW`, under its headings as they are spelled."""
-    grid = read_grid(location, known, compact)
+    grid = read_grid(location, known, compact, sheet)
     cells = pl.DataFrame([_trimmed(column, location, compact) for column in grid])
     cells = cells.filter(pl.any_horizontal(pl.exclude(ROW).is_not_null()))
-    if cells.is_empty():
+    if cells.is_empty() and not may_be_empty:
         raise empty_table(location)
     return cells
 
 
-def name_columns(
-    cells: pl.DataFrame,
-    location: Location,
-    known: frozenset[str],
-    ours: Mapping[str, str] | None = None,
-) -> pl.DataFrame:
-    """Turn headings into names. `ours` gives our name for a heading of the user's."""
-    chosen = {squash(theirs): name for theirs, name in (ours or {}).items()}
-    names = {
-        heading: chosen.get(squash(heading)) or column_name(heading, known)
-        for heading in cells.drop(ROW).columns
-    }
-    # A column that the user chose takes the place of one that merely has our name.
-    taken = {name for heading, name in names.items() if squash(heading) in chosen}
-    displaced = [h for h, name in names.items() if name in taken and squash(h) not in chosen]
-    names = {heading: name for heading, name in names.items() if heading not in displaced}
+def name_columns(cells: pl.DataFrame, name: Callable[[str], str], location: object) -> pl.DataFrame:
+    """Rename each column by its heading. Two that would get one name are an error."""
+    names = {heading: name(heading) for heading in cells.columns if heading not in (ROW, COLUMN)}
     check_distinct(list(names.values()), location)
-    return cells.drop(displaced).rename(names)
+    return cells.rename(names)
 
 
 def require_columns(
     table: pl.DataFrame,
     required: Sequence[str],
-    location: Location,
+    location: object,
     fix: str = "Add it, or correct its heading.",
 ) -> None:
     if missing := [name for name in required if name not in table.columns]:

@@ -36,11 +36,14 @@ class VoteCodes:
     yea: tuple[str, ...]
     nay: tuple[str, ...]
 
-    def meanings(self) -> dict[str, str]:
-        return {_code(c): YEA for c in self.yea} | {_code(c): NAY for c in self.nay}
+    def names(self, word: str) -> bool:
+        return _code(word) in map(_code, self.yea + self.nay)
+
+    def unused(self, words: list[str]) -> list[str]:
+        return [code for code in self.yea + self.nay if _code(code) not in map(_code, words)]
 
     def read(self, words: pl.Series) -> pl.Series:
-        meanings = self.meanings()
+        meanings = {_code(c): YEA for c in self.yea} | {_code(c): NAY for c in self.nay}
         return pl.Series([meanings.get(_code(word), ABSENT) for word in words], dtype=pl.String)
 
 
@@ -54,7 +57,8 @@ def read_votes(words: pl.Series, fix: str, also: Mapping[str, str] | None = None
     codes = {_code(word) for word in words}
     numbers = {code for code in codes if re.fullmatch(r"-?\d+", code)}
     by_code = {"-": NAY if "+" in codes else ABSENT}
-    if numbers <= {"1", "0", "-1"}:
+    # Among yeas and nays in words, a 0 is as likely an absence.
+    if numbers <= {"1", "0", "-1"} and ("0" not in numbers or "1" in numbers or codes <= numbers):
         by_code |= {"1": YEA, "-1": NAY, "0": ABSENT if "-1" in numbers else NAY}
 
     def read(word: str) -> str:

@@ -9,8 +9,10 @@ import typer
 from nipen.errors import NipenError
 from storage.errors import StorageError
 from workflows.cli.evaluate import evaluate, tune
+from workflows.cli.fetch import fetch
 from workflows.cli.fit import fit
 from workflows.cli.jobs import jobs
+from workflows.cli.info import info
 from workflows.cli.ingest import ingest
 from workflows.cli.predict import predict
 from workflows.cli.submit import submit
@@ -37,7 +39,9 @@ def nipenctl(
         log.setLevel(logging.DEBUG)
 
 
+app.command()(fetch)
 app.command()(ingest)
+app.command()(info)
 app.command()(fit)
 app.command()(predict)
 app.command()(evaluate)

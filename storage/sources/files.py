@@ -1,0 +1,108 @@
+"""The files that a source holds, whether it is a file, a folder or an archive."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from pyarrow import fs
+
+from storage.archives import DAMAGE, Allowance, is_archive, members
+from storage.errors import StorageError
+from storage.folders import MANIFEST
+from storage.headings import TOP_ROWS, squash
+from storage.locations import Location
+
+_HEAD_BYTES = 4096
+_MAX_NESTING = 3
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".parquet", ".xlsx", ".xls")
+_CLUTTER = re.compile(r"(^|/)(\.[^./]|__macosx/|~\$)|(^|/)(readme|licen[cs]e)[^/]*$")
+
+
+@dataclass(frozen=True, eq=False)
+class SourceFile:
+    """A file, and what can be told of it cheaply. In an archive, its name is the path inside."""
+
+    location: Location
+
+    def __str__(self) -> str:
+        return str(self.location)
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(str(self)).stem
+
+    @property
+    def folder(self) -> PurePosixPath:
+        return PurePosixPath(str(self)).parent
+
+    @property
+    def is_table(self) -> bool:
+        return self.location.suffix in _TABLE_SUFFIXES
+
+    @cached_property
+    def head(self) -> str:
+        """The ASCII characters of the file's start, which are enough to tell its format."""
+        location = self.location
+        with location.filesystem.open_input_stream(location.path, compression=None) as stream:
+            return re.sub(rb"[\0\x80-\xff]", b"", stream.read(_HEAD_BYTES)).decode()
+
+    @cached_property
+    def _top_rows(self) -> list[set[str]]:
+        lines = self.head.splitlines()[:TOP_ROWS] if self.is_table else []
+        return [{squash(cell) for cell in re.split(r"[,;|\t]", line)} for line in lines]
+
+    def has_headings(self, *names: str) -> bool:
+        """Whether this is a text table, and one of its top lines holds all of these."""
+        return any(row.issuperset(map(squash, names)) for row in self._top_rows)
+
+
+def list_files(source: Location, scratch: Path) -> list[SourceFile]:
+    """Every file of a source, in order of name. Archives are unpacked under `scratch`."""
+    if not source.is_file() and not source.is_folder():
+        raise StorageError(f"{source}: there is no such file or folder. Check the path.")
+    files = [source] if source.is_file() else _walk(source)
+    opened = (inner for file in files for inner in _opened(file, scratch))
+    return [SourceFile(location) for location in sorted(opened, key=str)]
+
+
+def _walk(folder: Location) -> list[Location]:
+    entries = folder.filesystem.get_file_info(fs.FileSelector(folder.path, recursive=True))
+    names = [entry.path.removeprefix(f"{folder.path}/") for entry in entries if entry.is_file]
+    # A dataset or a run that was written inside the folder is output, not more input.
+    ours = tuple(name.removesuffix(MANIFEST) for name in names if name.endswith(f"/{MANIFEST}"))
+    return [folder / n for n in names if not n.startswith(ours) and not _CLUTTER.search(n.lower())]
+
+
+def _opened(
+    file: Location, scratch: Path, allowance: Allowance | None = None, depth: int = 0
+) -> Iterator[Location]:
+    if not is_archive(str(file)):
+        yield file
+        return
+    if depth == _MAX_NESTING:
+        raise StorageError(f"{file}: archives are nested over {_MAX_NESTING} deep. Unpack some.")
+    content = file.read()
+    allowance = allowance or Allowance.of(file, len(content))
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    # A compressed file stands for the one file in it, beside its neighbours.
+    alone = file.suffix == ".gz" and not str(file).lower().endswith(".tar.gz")
+    try:
+        for number, (name, stream) in enumerate(members(str(file), content, allowance)):
+            inside = PurePosixPath(name.replace("\\", "/"))
+            if _CLUTTER.search(str(inside).lower()):
+                continue
+            # The path on disk is ours, so no name in an archive can lead out of the folder.
+            path = folder / f"{number}{inside.suffix[:16]}"
+            with path.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
+            shown = str(file)[:-3] if alone else f"{file}/{inside}"
+            member = Location(shown, fs.LocalFileSystem(), path.as_posix())
+            yield from _opened(member, scratch, allowance, depth + 1)
+    except DAMAGE as error:
+        raise StorageError(
+            f"{file} cannot be unpacked: it is damaged, cut short or encrypted. Download it again."
+        ) from error

@@ -1,0 +1,54 @@
+"""What a source format provides."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from storage.findings import Findings
+from storage.sources.files import SourceFile
+from storage.vote_words import VoteCodes
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user can say about the files."""
+
+    committees: bool = False  # LegiScan: keep committee votes too
+    codes: VoteCodes | None = None  # this and the rest are for plain tables
+    columns: Mapping[str, str] = field(default_factory=dict)  # their heading -> our name
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class Tables:
+    """What a reader found, as the loose tables that `assemble` takes."""
+
+    votes: pl.DataFrame | None = None
+    rollcalls: pl.DataFrame | None = None
+    bills: pl.DataFrame | None = None
+    legislators: pl.DataFrame | None = None
+    service: pl.DataFrame | None = None
+    network: pl.DataFrame | None = None
+    # The versions of each bill's text: bill_id, date, text, and whether it tells of passage.
+    summaries: pl.DataFrame | None = None
+    # Like `legislators`, but left out of a dataset whose votes they have no part in.
+    sponsors: pl.DataFrame | None = None
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    recognises: Callable[[SourceFile], bool]
+    read: Callable[[Sequence[SourceFile], Options, Findings], Tables]
+
+
+def stacked(tables: Iterable[pl.DataFrame | None]) -> pl.DataFrame | None:
+    """The tables one below another, with all of their columns; None if there are none."""
+    present = [table for table in tables if table is not None]
+    return pl.concat(present, how="diagonal_relaxed", rechunk=False) if present else None
+
+
+def combined(parts: Sequence[Tables]) -> Tables:
+    names = Tables.__dataclass_fields__
+    return Tables(**{name: stacked(getattr(part, name) for part in parts) for name in names})

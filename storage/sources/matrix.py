@@ -1,0 +1,59 @@
+"""A plain table with a row for each member and a column for each roll call, or the reverse."""
+
+import re
+
+import polars as pl
+
+from storage.cells import BLANKS
+from storage.distinct import as_text, distinct, map_distinct
+from storage.grids import COLUMN, ROW
+from storage.headings import OUR_COLUMNS, column_name
+from storage.vote_words import VoteCodes, meaning
+
+_DESCRIPTIVE = (*OUR_COLUMNS, "district", "icpsr", "id")
+
+
+def as_long(cells: pl.DataFrame, codes: VoteCodes | None) -> pl.DataFrame | None:
+    """A matrix as a table of votes, with its descriptive columns; None if this is no matrix.
+
+    Known columns have their names already. The others have their headings, which are ids.
+    """
+    headings = cells.drop(ROW).columns
+    keys = [name for name in ("legislator_id", "rollcall_id") if name in headings]
+    if len(keys) == 2 or "vote" in headings:
+        return None
+    key = keys[0] if keys else headings[0]
+    others = [h for h in headings if h != key and column_name(h) not in _DESCRIPTIVE]
+    first = next((n for n, h in enumerate(others) if _holds_votes(cells[h], codes)), len(others))
+    ballots = others[first:]
+    # A long table under other headings repeats its first column.
+    if len(ballots) < 2 or cells[key].n_unique() * 2 <= cells.height:
+        return None
+
+    row_id = keys[0] if keys else "rollcall_id" if key == "bill_id" else "legislator_id"
+    column_id = "legislator_id" if row_id == "rollcall_id" else "rollcall_id"
+    described = cells.drop(ballots).with_columns(pl.col(key).alias(row_id))
+    if key not in OUR_COLUMNS:
+        described = described.drop(key)
+    vote = pl.concat([as_text(cells[heading]).cast(pl.Categorical) for heading in ballots])
+    place = pl.int_range(len(vote), dtype=pl.UInt32, eager=True)
+    ids = pl.Series(ballots, dtype=pl.Categorical).gather(place // cells.height)
+    long = described[place % cells.height].with_columns(
+        ids.alias(column_id), ids.alias(COLUMN), vote=map_distinct(vote, _without_blanks)
+    )
+    # A blank is as likely to mean "not a member then" as "absent".
+    return long.drop_nulls("vote")
+
+
+def _without_blanks(words: pl.Series) -> pl.Series:
+    return words.set(words.str.to_lowercase().is_in(BLANKS - {"-"}), None)
+
+
+def _holds_votes(column: pl.Series, codes: VoteCodes | None) -> bool:
+    words = distinct(as_text(column)).to_list()
+    votes = [
+        word
+        for word in words
+        if meaning(word) or re.fullmatch(r"[+-]?\d(\.0)?", word) or (codes and codes.names(word))
+    ]
+    return len(votes) * 2 >= len(words)

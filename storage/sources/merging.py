@@ -1,0 +1,106 @@
+"""Several sources' tables as one dataset."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+
+import duckdb
+import polars as pl
+
+from storage.assembly import Assembled, assemble
+from storage.columns import conform
+from storage.dataset import SCHEMAS
+from storage.distinct import distinct, look_up
+from storage.errors import StorageError
+from storage.findings import Findings
+from storage.sources import plain
+from storage.sources.format import Tables, combined, stacked
+
+# A bill has one text, so it is the one that its first vote was cast on. A summary that tells of
+# passage on that very day was written afterwards. Failing any, the earliest is the safest.
+_SUMMARY_AT_FIRST_VOTE = """
+    with versions as (
+        select bill_id, text, position, try_cast(summaries.date as date) as written,
+               coalesce(written < voted or (written = voted and not passed), false) as existed
+        from summaries
+        left join (select bill_id, min(date) as voted from rollcalls group by bill_id)
+        using (bill_id)
+        where text is not null
+    )
+    select bill_id, text from versions
+    qualify 1 = row_number() over (
+        partition by bill_id
+        order by existed desc, case when existed then written end desc, written, position
+    )
+"""
+
+
+def merge(
+    parts: Mapping[str, Tables],
+    origin: str,
+    findings: Findings,
+    *,
+    passage_only: bool,
+    drop_duplicates: bool,
+) -> Assembled:
+    """`parts` holds each format's tables, the most trusted first."""
+    typed = {name: _typed(part, origin) for name, part in parts.items()}
+    _check_no_overlap(typed)
+    tables = combined(list(typed.values()))
+    votes = SCHEMAS["votes"].to_frame() if tables.votes is None else tables.votes
+    sponsors = tables.sponsors
+    if sponsors is not None and votes.height:
+        voters = distinct(votes["legislator_id"]).implode()
+        sponsors = sponsors.filter(pl.col("legislator_id").is_in(voters))
+    own = typed.get(plain.FORMAT.name, Tables())
+    assembled = assemble(
+        votes,
+        tables.rollcalls,
+        tables.bills,
+        stacked([tables.legislators, sponsors]),
+        tables.service,
+        tables.network,
+        passage_only=passage_only,
+        drop_duplicates=drop_duplicates,
+        # Users can correct their own tables, but should not have to edit a publisher's.
+        drop_contradictions=own.votes is None,
+        origin=origin,
+        findings=findings,
+    )
+    dataset = assembled.dataset
+    if tables.summaries is not None:
+        bills = _with_summaries(dataset.bills, dataset.rollcalls, tables.summaries)
+        dataset = replace(dataset, bills=bills)
+    return Assembled(dataset, findings)
+
+
+def _typed(tables: Tables, origin: str) -> Tables:
+    present = {name: table for name in SCHEMAS if (table := getattr(tables, name)) is not None}
+    return replace(tables, **{name: conform(t, name, origin) for name, t in present.items()})
+
+
+def _check_no_overlap(parts: Mapping[str, Tables]) -> None:
+    """Formats have their own ids, so one Congress from two of them would be counted twice."""
+    blocks = {
+        name: set(part.rollcalls.select("chamber", "term").drop_nulls().unique().rows())
+        for name, part in parts.items()
+        if part.votes is not None and part.rollcalls is not None and name != plain.FORMAT.name
+    }
+    for one, other in combinations(blocks, 2):
+        if shared := blocks[one] & blocks[other]:
+            chamber, term = min(shared)
+            raise StorageError(
+                f"The {one} files and the {other} files both hold the votes of {chamber} {term}. "
+                "Leave one out, or choose one with --format."
+            )
+
+
+def _with_summaries(
+    bills: pl.DataFrame, rollcalls: pl.DataFrame, summaries: pl.DataFrame
+) -> pl.DataFrame:
+    with duckdb.connect(config={"enable_external_access": False}) as database:
+        database.register("summaries", summaries.with_row_index("position").to_arrow())
+        database.register("rollcalls", rollcalls.select("bill_id", "date").to_arrow())
+        chosen = database.sql(_SUMMARY_AT_FIRST_VOTE).pl()
+    text = look_up(bills["bill_id"], chosen["bill_id"], chosen["text"])
+    return bills.with_columns(text=text.fill_null(bills["text"]))

@@ -1,0 +1,69 @@
+"""Ids in plain tables that are used for more than one thing."""
+
+import polars as pl
+
+from storage.errors import StorageError
+from storage.findings import Findings
+
+
+def separate(
+    tables: dict[str, pl.DataFrame], name: str, scope: tuple[str, ...], findings: Findings
+) -> dict[str, pl.DataFrame]:
+    """Where ids of table `name` restart in each chamber or term, put that before the ids."""
+    key = tables[name].columns[0]
+    users = {other: table for other, table in tables.items() if key in table.columns}
+    scope = tuple(
+        column
+        for column in scope
+        if tables[name][column].n_unique() > 1
+        and all(column in table.columns and table[column].count() for table in users.values())
+    )
+    uses = tables[name].select(key, *scope).drop_nulls().unique(maintain_order=True)
+    reused = uses.filter(pl.col(key).is_duplicated())
+    if name == "bills":
+        # A bill can be carried over into the next term, but then it says the same.
+        differing = _conflicts(tables[name].select(key, "title", "text"))[key]
+        reused = reused.filter(pl.col(key).is_in(differing.implode()))
+    if reused.is_empty():
+        return tables
+    reused = reused.with_columns(whole=pl.concat_str(*scope, key, separator="-"))
+    findings.notice(
+        f"Values of {key} that another {' or '.join(scope)} uses too, renamed", reused["whole"]
+    )
+
+    def renamed(table: pl.DataFrame) -> pl.DataFrame:
+        types = {column: table[column].dtype for column in (key, *scope)}
+        names = reused.cast({**types, "whole": types[key]})
+        table = table.join(names, on=list(types), how="left", maintain_order="left")
+        return table.with_columns(pl.coalesce("whole", key).alias(key)).drop("whole")
+
+    return tables | {other: renamed(table) for other, table in users.items()}
+
+
+def check_rollcalls(rollcalls: pl.DataFrame, origin: object) -> None:
+    """Refuse to merge two roll calls that share an id."""
+    clashes = _conflicts(rollcalls)
+    if clashes.height:
+        rollcall, column = clashes.row(0)
+        values = rollcalls.filter(rollcall_id=rollcall)[column].drop_nulls()
+        first, second = (str(value)[:60] for value in values.unique(maintain_order=True)[:2])
+        raise StorageError(
+            f"{origin}: roll call {rollcall} has two values of {column}, {first!r} and {second!r}. "
+            "Correct one, or give different roll calls different ids."
+        )
+
+
+def notice_conflicts(table: pl.DataFrame, kind: str, findings: Findings) -> None:
+    cases = (f"{id}'s {column}" for id, column in _conflicts(table).rows())
+    findings.notice(f"{kind} given two values, of which the first is kept", cases)
+
+
+def _conflicts(table: pl.DataFrame) -> pl.DataFrame:
+    """The ids in the first column whose rows disagree, each with a column where they do."""
+    key = table.columns[0]
+    counts = (
+        table.filter(pl.col(key).is_duplicated())
+        .group_by(key, maintain_order=True)
+        .agg(pl.all().drop_nulls().n_unique())
+    )
+    return counts.unpivot(index=key).filter(pl.col("value") > 1).select(key, "variable")

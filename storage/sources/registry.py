@@ -1,0 +1,45 @@
+"""The source formats, and which files belong to which. A new format is a module and a line here."""
+
+from collections.abc import Sequence
+
+from storage.errors import StorageError
+from storage.findings import Findings
+from storage.folders import MANIFEST
+from storage.locations import Location
+from storage.sources import billstatus, congress, legiscan, ord, plain, politic, voteview
+from storage.sources.files import SourceFile
+from storage.sources.format import Format
+
+# A file goes to the first that recognises it. Where two describe one bill, the first is believed.
+FORMATS = {
+    module.FORMAT.name: module.FORMAT
+    for module in (billstatus, congress, legiscan, politic, voteview, ord, plain)
+}
+
+
+def choose_formats(name: str | None) -> list[Format]:
+    if name is None:
+        return list(FORMATS.values())
+    if name.lower() not in FORMATS:
+        raise StorageError(f"There is no format {name!r}. Choose from {', '.join(FORMATS)}.")
+    return [FORMATS[name.lower()]]
+
+
+def sort_files(
+    source: Location, files: Sequence[SourceFile], formats: Sequence[Format], findings: Findings
+) -> dict[SourceFile, Format]:
+    """The format of each of one source's files that is to be read."""
+    claims = {file: next((f for f in formats if f.recognises(file)), None) for file in files}
+    # A user's own table can have any name and headings, unless it lies in somebody's download.
+    if plain.FORMAT in formats and set(claims.values()) == {None}:
+        tables = [f for f in files if f.is_table and f.location.suffix != ".txt"]
+        claims |= dict.fromkeys(files if len(files) == 1 else tables, plain.FORMAT)
+    claimed = {file: format for file, format in claims.items() if format}
+    if not claimed:
+        raise StorageError(
+            f"{source} holds nothing that can be read as {' or '.join(f.name for f in formats)}. "
+            "Check the path; `nipenctl ingest --help` describes the formats."
+        )
+    unread = [file for file in files if file not in claimed and not str(file).endswith(MANIFEST)]
+    findings.notice("Files that were not recognised, and not read", unread)
+    return claimed
