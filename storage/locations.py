@@ -96,6 +96,9 @@ def _open_bucket(bucket: str) -> fs.FileSystem:
     region = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION")
     if not bucket:
         raise StorageError("An S3 URI needs a bucket, as in s3://bucket/folder.")
+    if endpoint and "AWS_ACCESS_KEY_ID" in os.environ:
+        # With a server and a key named, the client has nothing to ask a cloud's metadata service.
+        os.environ.setdefault("AWS_EC2_METADATA_DISABLED", "true")
     try:
         # Only Amazon's own S3 is asked where a bucket is: another server's users may have no
         # route there, and their buckets' names are not Amazon's business.

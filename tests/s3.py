@@ -20,7 +20,7 @@ SERVICES = ("master", "volume", "filer", "s3")
 
 @pytest.fixture(scope="module")
 def s3(tmp_path_factory):
-    """An empty bucket's URI, with the variables set that lead to it and to nothing else."""
+    """A bucket's URI, with the variables set that lead to it and to nothing else."""
     weed = shutil.which("weed") or shutil.which("weed", path=Path(sys.prefix, "seaweedfs/bin"))
     if not weed:
         pytest.skip("needs SeaweedFS's `weed`")
@@ -30,13 +30,18 @@ def s3(tmp_path_factory):
         "credentials": [{"accessKey": KEY, "secretKey": SECRET}],
         "actions": ["Admin", "Read", "Write", "List"],
     }
-    (folder / "users.json").write_text(json.dumps({"identities": [user]}))
+    reader = {
+        "name": "reader",
+        "credentials": [{"accessKey": "reader", "secretKey": SECRET}],
+        "actions": ["Read", "List"],
+    }
+    (folder / "users.json").write_text(json.dumps({"identities": [user, reader]}))
     names = [f"{service}.port{kind}" for service in SERVICES for kind in ("", ".grpc")]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
     command = [weed, "server", "-s3", "-s3.config=users.json", "-dir=.", "-master.telemetry=false"]
     command += ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-s3.ip.bind=127.0.0.1"]
     command += ["-s3.port.iceberg=0", "-master.volumeSizeLimitMB=64", "-volume.max=20"]
-    command += ["-master.raftHashicorp", "-master.electionTimeout=1s"]
+    command += ["-master.peers=none"]
     command += [f"-{name}={port}" for name, port in ports.items()]
     endpoint = f"http://127.0.0.1:{ports['s3.port']}"
     variables = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}

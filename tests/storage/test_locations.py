@@ -49,6 +49,13 @@ def test_a_wrong_bucket_key_or_server_is_refused_at_once(monkeypatch):
         Location.of("s3://votes/run")
 
 
+@pytest.mark.usefixtures("s3")
+def test_a_refused_upload_is_an_error(monkeypatch):
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "reader")
+    with pytest.raises(StorageError, match="s3://votes/file cannot be written"):
+        Location.of("s3://votes/file").write(b"votes")
+
+
 @pytest.mark.parametrize("uri", ["gs://votes/run", "s3://"])
 def test_other_uris_are_refused(uri):
     with pytest.raises(StorageError, match="s3://"):
