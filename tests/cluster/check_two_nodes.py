@@ -20,7 +20,7 @@ from workflows.simulated import simulated_dataset
 DATASET = simulated_dataset(simulate(Design(seats=(60,), terms=4, rollcalls=100)))
 # It lasts for several checkpoints, and is still improving at its end, so that lost epochs show.
 SLOW_FIT = ["--model=irt", "--holdout-fold=0", "--set=learning_rate=0.0001"]
-SLOW_FIT += ["--set=epochs=4000", "--set=patience=4000", "--set=halflife=1e9"]
+SLOW_FIT += ["--set=epochs=3000", "--set=patience=3000", "--set=halflife=1e9"]
 
 
 class Cluster:
@@ -79,7 +79,7 @@ def nll(run) -> float:
 def test_a_fit_on_s3_survives_a_killed_worker_and_matches_the_local_one(cluster, local_nll):
     run = Location.of("s3://votes/run")
     fit = cluster.submit("fit", "s3://votes/data", "--out", run, "--workers=2", *SLOW_FIT)
-    fit.until(run.beside(".checkpoint").is_file)
+    fit.until(lambda: fit.output.count(": epoch ") >= 3)
     workers = re.findall(r"\(([\d.]+), process (\d+), cpu\) holds ([\d,]+) votes", fit.output)
     processes = {address: int(process) for address, process, _ in workers}
     assert processes.keys() == {HEAD, WORKER}
@@ -89,7 +89,7 @@ def test_a_fit_on_s3_survives_a_killed_worker_and_matches_the_local_one(cluster,
 
     cluster.nodes[WORKER].kill_process(processes[WORKER])
     assert fit.wait() == 0, fit.output
-    assert re.search(r"A worker was lost. Training goes on after epoch [1-9]", fit.output)
+    assert re.search(r"A worker was lost. Training goes on after epoch \d{3}", fit.output)
     print(f"{fit.output}nll {nll(run):.6f}, and locally {local_nll:.6f}")
     assert nll(run) == pytest.approx(local_nll, abs=2e-4)
 
@@ -136,9 +136,8 @@ def test_resume_finishes_after_a_stopped_job_and_a_killed_head(cluster, local_nl
     assert stopped.wait() == 1
     assert stopped.output.endswith(f"Error: The job {job} was stopped.\n")
 
-    first = checkpoint.read_bytes()
     beheaded = cluster.submit(*command, "--workers=2")
-    beheaded.until(lambda: checkpoint.read_bytes() != first)
+    beheaded.until(lambda: beheaded.output.count(": epoch ") >= 3)
     cluster.nodes[HEAD].kill()
     assert beheaded.wait() == 1
     assert "Resuming after epoch" in beheaded.output

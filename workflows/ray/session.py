@@ -102,8 +102,12 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
 @contextmanager
 def quiet_ray() -> Iterator[None]:
     """Hide Ray's log lines and warnings, unless they were asked for."""
+    from ray._private import worker
+
     with ExitStack() as stack:
         if not verbose():
+            # News of a dead worker would go to stdout, among the results.
+            stack.enter_context(patch.object(worker, "_worker_logs_enabled", False))
             stack.enter_context(warnings.catch_warnings())
             warnings.filterwarnings("ignore", module=r"ray\.")
             # Ray's libraries set their loggers' levels and handlers anew as they go.
