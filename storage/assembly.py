@@ -175,7 +175,12 @@ def _with_latest_party(legislators: pl.DataFrame, service: pl.DataFrame) -> pl.D
 
 
 def _with_known_sponsors(bills: pl.DataFrame, legislators: pl.DataFrame) -> pl.DataFrame:
-    return bills.with_columns(_reference(bills["sponsor_id"], legislators["legislator_id"]))
+    known, cosponsors = legislators["legislator_id"], pl.col("cosponsor_ids")
+    written = distinct(bills["cosponsor_ids"].explode())
+    spelled = pl.element().replace(written, _reference(written, known))
+    return bills.with_columns(
+        _reference(bills["sponsor_id"], known), cosponsors.list.eval(spelled).list.drop_nulls()
+    )
 
 
 def _placed(bills: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.DataFrame:

@@ -53,5 +53,5 @@ def each(read: Callable[[str], Any], dtype: pl.DataType) -> Callable[[pl.Series]
 def whole_number(word: str) -> int:
     """14009, from `14009` or `14009.0`."""
     if not (match := re.fullmatch(r"(\d{1,9})([.,]0+)?", word)):
-        raise BadCell(word, "is not a whole number. Correct it.")
+        raise BadCell(word, "is not a whole number. Write it in digits alone.")
     return int(match[1])

@@ -49,11 +49,12 @@ def read_grid(
 
 
 def sheet_names(location: Location) -> list[str]:
-    """A workbook's sheets. Any other table has none."""
+    """A workbook's sheets that are not blank. Any other table has none."""
     if location.suffix not in (".xlsx", ".xls"):
         return []
     with _readable(location):
-        return _workbook(location.read(), location).sheet_names
+        workbook = _workbook(location.read(), location)
+        return [name for name in workbook.sheet_names if workbook.load_sheet(name, n_rows=0).width]
 
 
 @contextmanager

@@ -41,23 +41,31 @@ def one_vote_each(
 
 
 def suspected_duplicates(votes: pl.DataFrame, rollcalls: pl.DataFrame) -> pl.Series:
-    """The ids of roll calls that repeat an earlier one: every vote, and all that is said of it.
+    """The ids of roll calls that repeat another in all that is said of it, and in every vote.
 
     Identical votes alone are everyday, so a roll call with no date and no bill is not suspected.
+    Two that cite one official number may differ in their votes: the fuller is then the original.
     """
+    description = pl.col("description").str.to_lowercase()
     # Publishers list a roll call twice with its description in other case, or a word doubled.
-    words = pl.col("description").str.to_lowercase().str.extract_all(r"\w+")
-    facts = pl.struct(pl.exclude("rollcall_id"))
-    alike = rollcalls.with_columns(words.list.unique().list.sort().list.join(" ")).filter(
+    words = description.str.extract_all(r"\w+").list.unique().list.sort().list.join(" ")
+    facts = pl.struct(pl.exclude("rollcall_id", "votes"))
+    alike = rollcalls.with_columns(words, numbered=description.str.contains(r"roll ?call\W*\d"))
+    alike = alike.filter(
         facts.is_duplicated(), pl.any_horizontal(pl.col("date", "bill_id").is_not_null())
     )
     ballot = pl.struct(pl.col("legislator_id", "vote").to_physical()).hash() // 2**24
     fingerprints = (
-        votes.filter(pl.col("rollcall_id").is_in(alike["rollcall_id"].implode()))
-        .select("rollcall_id", fingerprint=ballot)
+        votes.lazy()
+        .filter(pl.col("rollcall_id").is_in(alike["rollcall_id"].cast(pl.Categorical).implode()))
+        .select("rollcall_id", fingerprint=ballot, votes=pl.col("vote") != ABSENT)
         .group_by("rollcall_id")
         .sum()
         .cast({"rollcall_id": pl.String})
+        .collect(engine="streaming")
     )
-    alike = alike.join(fingerprints, on="rollcall_id", maintain_order="left")
-    return alike.filter(~facts.is_first_distinct())["rollcall_id"]
+    alike = alike.join(fingerprints, on="rollcall_id", maintain_order="left").with_columns(
+        fingerprint=pl.when("numbered").then(0).otherwise("fingerprint")
+    )
+    fullest_first = alike.sort("votes", descending=True, maintain_order=True)
+    return fullest_first.filter(~facts.is_first_distinct())["rollcall_id"]

@@ -7,7 +7,8 @@ from storage.distinct import look_up, map_distinct
 
 def loose(ids: pl.Series) -> pl.Series:
     """What `H.R. 26` and `hr26` share, or `12.0` and `12`. `007` and `7` stay apart."""
-    ids = ids.cast(pl.String).str.to_lowercase().str.replace(r"^(\d+)\.0$", "$1")
+    ids = ids.cast(pl.String).str.normalize("NFKC").str.to_lowercase()
+    ids = ids.str.replace(r"^(\d+)\.0$", "$1")
     # Between digits, a dot or a blank carries meaning: 1.12 is not 11.2.
     return ids.str.replace_all(r"(\d)[.\s]+(\d)", "${1}:${2}").str.replace_all(r"[.\s]", "")
 

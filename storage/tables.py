@@ -92,7 +92,9 @@ def _trimmed(column: pl.Series, location: Location, compact: bool) -> pl.Series:
     def trim(texts: pl.Series) -> pl.Series:
         if (texts.str.len_chars() > MAX_TEXT_CHARACTERS).any():
             raise StorageError(f"{location}, column {column.name}: {TOO_LONG}")
-        texts = texts.str.replace(f"^'({_FORMULA})", "$1").str.strip_chars()
+        if location.suffix != ".parquet":
+            texts = texts.str.replace(f"^'({_FORMULA})", "$1")
+        texts = texts.str.strip_chars().str.replace_all("[\u00a0\u202f]", " ")
         return texts.str.normalize("NFC").replace("", None)
 
     if compact:

@@ -133,7 +133,7 @@ def _measure(record: Record) -> dict[str, Any]:
     """The bill, nomination or treaty that a vote is on, as far as the vote describes it."""
     congress = record["congress"]
     if bill := record.get("bill"):
-        number, congress = f"{bill['type']}{bill['number']}", bill.get("congress", congress)
+        number, congress = f"{bill['type']}{int(bill['number'])}", bill.get("congress", congress)
         on_the_bill = record["chamber"] == "h" and "amendment" not in record
         title = bill.get("title") or (record.get("subject") if on_the_bill else None)
     elif nomination := record.get("nomination"):
@@ -143,7 +143,7 @@ def _measure(record: Record) -> dict[str, Any]:
     title = None if title == "No short title on file" else title
     if not (spelled := capitol.bill_number(number)):
         return {"bill_id": record["vote_id"], "title": title} if title else {}
-    return _identity(spelled, congress) | {"title": title}
+    return _identity(spelled, int(congress)) | {"title": title}
 
 
 def _identity(number: str, congress: object) -> dict[str, Any]:

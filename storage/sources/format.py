@@ -15,7 +15,7 @@ class Options:
     """What the user can say about the files."""
 
     committees: bool = False  # LegiScan: keep committee votes too
-    codes: VoteCodes | None = None  # this and the rest are for plain tables
+    codes: VoteCodes | None = None  # this and `columns` are for plain tables
     columns: Mapping[str, str] = field(default_factory=dict)  # their heading -> our name
     day_first: bool | None = None
 

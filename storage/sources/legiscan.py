@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 
 import polars as pl
@@ -36,6 +37,7 @@ _TABLES = {
     "history": (("bill_id", "sequence", "action"), ()),
     "documents": (("bill_id", "document_id", "document_type"), ()),
 }
+_IDS = ("roll_call_id", "people_id", "bill_id")
 _VOTES = {1: YEA, 2: NAY, 3: ABSENT, 4: ABSENT}
 _STATUSES = {
     0: statuses.INTRODUCED,  # prefiled
@@ -71,7 +73,9 @@ def recognises(file: SourceFile) -> bool:
 def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> Tables:
     folders = groupby(sorted(files, key=lambda file: file.folder), lambda file: file.folder)
     # The latest comes first, so that its party, title and status are the ones kept.
-    sessions = sorted((_session(list(group)) for _, group in folders), key=lambda s: s.years)[::-1]
+    sessions = sorted(
+        (_session(list(group), options) for _, group in folders), key=lambda s: s.years
+    )[::-1]
     return combined([_tables(session, sessions, options, findings) for session in sessions])
 
 
@@ -79,7 +83,7 @@ def _kind(file: SourceFile) -> str | None:
     return next((kind for kind, (marks, _) in _TABLES.items() if file.has_headings(*marks)), None)
 
 
-def _session(files: list[SourceFile]) -> _Session:
+def _session(files: list[SourceFile], options: Options) -> _Session:
     by_kind = {_kind(file): file for file in files}
     if len(by_kind) < len(files):
         raise StorageError(f"{files[0].folder} holds two sessions. Give each its own folder.")
@@ -89,7 +93,7 @@ def _session(files: list[SourceFile]) -> _Session:
                 f"{files[0].folder} lacks LegiScan's {needed}.csv. Give the whole download."
             )
     votes, rollcalls, bills, people, sponsors = (
-        _read(by_kind.get(kind), kind) for kind in list(_TABLES)[:5]
+        _read(by_kind.get(kind), kind, options) for kind in list(_TABLES)[:5]
     )
     state = bills["url"].str.extract(r"legiscan\.com/([A-Z]{2})/").drop_nulls().first()
     if named := re.findall(r"(\d{4})-(\d{4})", str(files[0].folder)):
@@ -102,26 +106,26 @@ def _session(files: list[SourceFile]) -> _Session:
     return _Session(votes, rollcalls, bills, people, sponsors, str(state or ""), years)
 
 
-def _read(file: SourceFile | None, kind: str) -> pl.DataFrame:
+def _read(file: SourceFile | None, kind: str, options: Options) -> pl.DataFrame:
     marks, others = _TABLES[kind]
     table = pl.DataFrame(schema=dict.fromkeys(marks, pl.String))
     if file:
         table = read_table(file.location, marks, optional=others, numbered=True, may_be_empty=True)
-        require_values(table, marks[:2] if kind == "votes" else marks[:1], file)
     table = with_columns(table, others)
     readers = {
+        **dict.fromkeys(_IDS, each(lambda word: str(whole_number(word)), pl.String())),
         **dict.fromkeys(("status", "position", "committee_id"), each(whole_number, pl.Int32())),
-        **dict.fromkeys(("date", "status_date"), _dates),
+        **dict.fromkeys(("date", "status_date"), partial(_dates, day_first=options.day_first)),
         "vote": each(_vote, pl.String()),
     }
-    return table.select(
-        located(table, name, file, readers[name]) if name in readers else name
-        for name in (*marks, *others)
-    )
+    used = [name for name in marks + others if name in readers]
+    table = table.with_columns(located(table, name, file, readers[name]) for name in used)
+    require_values(table, tuple(name for name in marks if name in _IDS), file)
+    return table.select(marks + others)
 
 
-def _dates(words: pl.Series) -> pl.Series:
-    return read_dates(words.replace("0000-00-00", ""))
+def _dates(words: pl.Series, day_first: bool | None) -> pl.Series:
+    return read_dates(words.replace("0000-00-00", ""), day_first)
 
 
 def _vote(word: str) -> str:

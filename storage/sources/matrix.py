@@ -1,11 +1,13 @@
 """A plain table with a row for each member and a column for each roll call, or the reverse."""
 
 import re
+from itertools import dropwhile
 
 import polars as pl
 
 from storage.cells import BLANKS
 from storage.distinct import as_text, distinct, map_distinct
+from storage.findings import Findings
 from storage.grids import COLUMN, ROW
 from storage.headings import OUR_COLUMNS, column_name
 from storage.vote_words import VoteCodes, meaning
@@ -13,7 +15,9 @@ from storage.vote_words import VoteCodes, meaning
 _DESCRIPTIVE = (*OUR_COLUMNS, "district", "icpsr", "id")
 
 
-def as_long(cells: pl.DataFrame, codes: VoteCodes | None) -> pl.DataFrame | None:
+def as_long(
+    cells: pl.DataFrame, codes: VoteCodes | None, origin: str, findings: Findings
+) -> pl.DataFrame | None:
     """A matrix as a table of votes, with its descriptive columns; None if this is no matrix.
 
     Known columns have their names already. The others have their headings, which are ids.
@@ -24,11 +28,15 @@ def as_long(cells: pl.DataFrame, codes: VoteCodes | None) -> pl.DataFrame | None
         return None
     key = keys[0] if keys else headings[0]
     others = [h for h in headings if h != key and column_name(h) not in _DESCRIPTIVE]
-    first = next((n for n, h in enumerate(others) if _holds_votes(cells[h], codes)), len(others))
-    ballots = others[first:]
+    shares = {heading: _share_of_votes(cells[heading], codes) for heading in others}
+    # Once the votes have begun, a column with any in it is votes, so that its typos are errors.
+    from_first = dropwhile(lambda heading: shares[heading] < 0.5, others)
+    ballots = [heading for heading in from_first if shares[heading]]
     # A long table under other headings repeats its first column.
     if len(ballots) < 2 or cells[key].n_unique() * 2 <= cells.height:
         return None
+    unread = sorted(set(others) - set(ballots))
+    findings.notice(f"{origin}: columns that hold no votes, not read", unread)
 
     row_id = keys[0] if keys else "rollcall_id" if key == "bill_id" else "legislator_id"
     column_id = "legislator_id" if row_id == "rollcall_id" else "rollcall_id"
@@ -49,11 +57,12 @@ def _without_blanks(words: pl.Series) -> pl.Series:
     return words.set(words.str.to_lowercase().is_in(BLANKS - {"-"}), None)
 
 
-def _holds_votes(column: pl.Series, codes: VoteCodes | None) -> bool:
+def _share_of_votes(column: pl.Series, codes: VoteCodes | None) -> float:
+    """How many of the column's distinct words could be votes. An empty one could be all votes."""
     words = distinct(as_text(column)).to_list()
     votes = [
         word
         for word in words
         if meaning(word) or re.fullmatch(r"[+-]?\d(\.0)?", word) or (codes and codes.names(word))
     ]
-    return len(votes) * 2 >= len(words)
+    return len(votes) / len(words) if words else 1.0

@@ -1,9 +1,34 @@
-"""Ids in plain tables that are used for more than one thing."""
+"""Ids in plain tables that stand for two things, and labels that are spelled in two ways."""
 
 import polars as pl
 
+from storage.distinct import look_up, map_distinct
 from storage.errors import StorageError
 from storage.findings import Findings
+from storage.spellings import loose
+
+
+def unify(
+    tables: dict[str, pl.DataFrame], label: str, findings: Findings
+) -> dict[str, pl.DataFrame]:
+    """Spell `Green`, `GREEN` and `Green.` as the commonest of them, in every table."""
+    users = {name: table for name, table in tables.items() if label in table}
+    if not users:
+        return tables
+    counts = pl.concat(
+        table[label].drop_nulls().value_counts().cast({label: pl.String})
+        for table in users.values()
+    )
+    words = counts.group_by(label).sum().sort("count", label, descending=[True, False])[label]
+    keys = loose(words)
+    usual = look_up(keys, keys.unique(maintain_order=True), words.filter(keys.is_first_distinct()))
+    changes = [f"{word} as {to}" for word, to in zip(words, usual, strict=True) if word != to]
+    findings.notice(f"Spellings of a {label} that were read as another", changes)
+    return tables | {
+        name: table.with_columns(map_distinct(table[label], lambda w: look_up(w, words, usual)))
+        for name, table in users.items()
+        if changes
+    }
 
 
 def separate(

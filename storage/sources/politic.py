@@ -63,7 +63,7 @@ def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> T
 
 def _fields(file: SourceFile, names: Sequence[str], numbers: Sequence[str]) -> pl.DataFrame:
     """A file of tab-separated fields with no headings. `numbers` must be whole and present."""
-    lines = pl.Series("line", [decode(file.location.read())]).str.split("\n").explode()
+    lines = pl.Series("line", decode(file.location.read()).splitlines(), pl.String)
     fields = pl.col("line").str.split_exact("\t", len(names) - 1).struct.rename_fields(names)
     table = lines.to_frame().with_row_index(ROW, 1).filter(pl.col("line").str.contains(r"\S"))
     table = table.select(ROW, fields.struct.unnest())

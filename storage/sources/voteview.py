@@ -3,6 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -11,6 +12,7 @@ from storage.columns import require_values, with_columns
 from storage.dates import read_dates
 from storage.distinct import look_up
 from storage.findings import Findings
+from storage.grids import ROW
 from storage.sources import capitol
 from storage.sources.files import SourceFile
 from storage.sources.format import Format, Options, Tables, stacked
@@ -42,7 +44,8 @@ def recognises(file: SourceFile) -> bool:
 
 def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> Tables:
     votes, members, rollcalls = (
-        stacked(_read(file, kind) for file in files if _kind(file) == kind) for kind in _REQUIRED
+        stacked(_read(file, kind, options) for file in files if _kind(file) == kind)
+        for kind in _REQUIRED
     )
     if members is not None:
         members = _members(members)
@@ -64,21 +67,22 @@ def _kind(file: SourceFile) -> str | None:
     return next((kind for kind in _REQUIRED if file.has_headings(*_REQUIRED[kind])), by_name)
 
 
-def _read(file: SourceFile, kind: str) -> pl.DataFrame:
+def _read(file: SourceFile, kind: str, options: Options) -> pl.DataFrame:
     required, optional = _REQUIRED[kind], _OPTIONAL[kind]
     table = read_table(
         file.location, required, optional=optional, numbered=True, compact=kind == "votes"
     )
-    require_values(table, tuple(n for n in required if n not in ("date", "party_code")), file)
     readers = {
         **dict.fromkeys(_NUMBERS, each(whole_number, pl.Int32())),
         **dict.fromkeys(optional, each(str, pl.String())),
         "chamber": each(_chamber, pl.Categorical()),
         "cast_code": each(_cast_code, pl.Categorical()),
-        "date": read_dates,
+        "date": partial(read_dates, day_first=options.day_first),
     }
     table = with_columns(table, optional)
-    return pl.DataFrame([located(table, n, file, readers[n]) for n in (*required, *optional)])
+    table = table.select(ROW, *(located(table, n, file, readers[n]) for n in required + optional))
+    require_values(table, tuple(n for n in required if n not in ("date", "party_code")), file)
+    return table.drop(ROW)
 
 
 def _chamber(word: str) -> str:

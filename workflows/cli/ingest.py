@@ -57,9 +57,7 @@ def ingest(
     ] = None,
     day_first: Annotated[
         bool | None,
-        typer.Option(
-            "--day-first/--month-first", help="How to read 01/02/2024.", rich_help_panel=_PLAIN
-        ),
+        typer.Option("--day-first/--month-first", help="How to read 01/02/2024."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the totals as JSON.")] = False,
     force: Force = False,
