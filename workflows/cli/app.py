@@ -14,7 +14,9 @@ from workflows.cli.fit import fit
 from workflows.cli.jobs import jobs
 from workflows.cli.info import info
 from workflows.cli.ingest import ingest
+from workflows.cli.passage import passage
 from workflows.cli.predict import predict
+from workflows.cli.speech import speech
 from workflows.cli.submit import submit
 from workflows.console import log, messages, show_notices
 
@@ -48,6 +50,8 @@ app.command()(evaluate)
 app.command()(tune)
 app.command()(submit)
 app.add_typer(jobs, name="jobs")
+app.add_typer(speech, name="speech")
+app.add_typer(passage, name="passage")
 
 
 def main() -> None:

@@ -55,3 +55,7 @@ Lopsided = Annotated[
 SplitSwitchers = Annotated[
     bool, _subset("--split-switchers", "Give a legislator a point for each of their parties.")
 ]
+TextGrid = Annotated[
+    list[str] | None,
+    typer.Option("--grid", metavar="KEY=V1,V2", help="Values to try. May be repeated."),
+]

@@ -1,0 +1,1 @@
+"""Party from a speech: the methods of "Text Classifiers for Political Ideologies", and more."""

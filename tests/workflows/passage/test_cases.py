@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from nipen.errors import NipenError
+from storage import statuses
+from tests.invented_texts import bills, legislature
+from workflows.passage.cases import training_cases
+from workflows.passage.stages import Stage, find_stage
+
+
+def with_statuses(*groups):
+    """Ten bills for each pair of a term and a status."""
+    rows = [group for group in groups for _ in range(10)]
+    table = pl.DataFrame(rows, ["term", "status"], orient="row")
+    dataset = legislature(bills(len(rows)))
+    return replace(dataset, bills=dataset.bills.with_columns(table))
+
+
+def test_the_outcome_is_the_chambers_word_or_else_the_tally():
+    table = bills(100)
+    carried = table["passed"].to_list()
+    results = pl.Series(["Rejected" if carried[0] else "Agreed to", *[None] * 99])
+    cases = training_cases(legislature(table, result=results), "rollcall", "data")
+    outcomes = dict(cases.select("bill_id", "passed").rows())
+    assert [outcomes[bill] for bill in table["bill_id"]] == [not carried[0], *carried[1:]]
+
+
+def test_too_few_of_an_outcome_is_refused_with_the_count():
+    few = bills(40).with_columns(passed=pl.int_range(40) >= 3)
+    with pytest.raises(NipenError, match=r"too few failures.* 3 of its bills failed and 37 passed"):
+        training_cases(legislature(few), "rollcall", "data")
+    with pytest.raises(NipenError, match=r"too few passes .* 40 of its bills failed and 0 passed"):
+        training_cases(legislature(few, threshold=pl.lit("2/3")), "rollcall", "data")
+
+
+@pytest.mark.parametrize(("outcome", "cases", "passes"), [("law", 30, 10), ("chamber", 40, 30)])
+def test_only_the_settled_bills_of_finished_sessions_are_learnt_from(outcome, cases, passes):
+    finished = (statuses.BECAME_LAW, statuses.DIED, statuses.DIED_AFTER_ONE, statuses.PASSED_BOTH)
+    still_open = (statuses.BECAME_LAW, statuses.INTRODUCED, statuses.FAILED)
+    dataset = with_statuses(*(("1", each) for each in finished), *(("2", e) for e in still_open))
+    found = training_cases(dataset, outcome, "data")
+    assert (len(found), found["passed"].sum(), set(found["term"])) == (cases, passes, {"1"})
+
+
+def test_a_pending_bill_is_never_a_failure():
+    dataset = with_statuses(("1", statuses.BECAME_LAW), ("1", statuses.INTRODUCED))
+    with pytest.raises(NipenError, match="0 failures to learn from: 10 of its 20 bills are still"):
+        training_cases(dataset, "law", "data")
+
+
+@pytest.mark.parametrize(
+    ("status", "stage"),
+    [
+        ("Signed by Governor", Stage(True, True)),
+        ("Veto overridden", Stage(True, True)),
+        ("VETOED", Stage(True, False)),
+        (statuses.ADOPTED, Stage(True, False)),
+        ("Passed House, died in Senate", Stage(True, False)),
+        ("Died in committee", Stage(False, False)),
+        ("Referred to the Committee on Law Enforcement", Stage(None, None, in_session=True)),
+        ("Assigned to committee", Stage(None, None, in_session=True)),
+        ("Passed Senate", Stage(True, None, in_session=True)),
+        ("Stage 4", None),
+    ],
+)
+def test_users_own_status_words_are_understood(status, stage):
+    assert find_stage(status) == stage

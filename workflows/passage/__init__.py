@@ -1,0 +1,1 @@
+"""Passage from the text of a bill: train, predict and evaluate."""

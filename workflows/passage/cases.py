@@ -1,0 +1,128 @@
+"""What a passage model learns from: a dataset's roll calls or bills, each with its outcome."""
+
+from fractions import Fraction
+
+import polars as pl
+
+from nipen.errors import NipenError
+from nipen.outcomes import passed
+from nipen.passage.model import count_outcomes
+from storage import statuses
+from storage.dataset import SCHEMAS, Dataset
+from storage.questions import is_passage
+from workflows.console import log
+from workflows.labels import Labels
+from workflows.passage.stages import find_stage
+from workflows.tensors import with_bills
+
+OUTCOMES = {
+    "rollcall": "that a roll call carries",
+    "chamber": "that a bill passes a chamber",
+    "law": "that a bill becomes law",
+}
+FEWEST_BILLS = 10  # with each outcome
+# All that a model is told. A description, a result or a status can give the outcome away.
+_INPUTS = (
+    *("rollcall_id", "bill_id", "bill_number", "chamber", "term", "question", "threshold"),
+    *("sponsor_id", "cosponsor_ids"),
+)
+
+
+def training_cases(dataset: Dataset, outcome: str, origin: object) -> pl.DataFrame:
+    """`inputs` and `passed`, for the roll calls or bills that have a text and a known outcome."""
+    if outcome not in OUTCOMES:
+        raise NipenError(f"Unknown outcome '{outcome}'. Choose one of: {', '.join(OUTCOMES)}.")
+    table = _rollcalls(dataset) if outcome == "rollcall" else _bills(dataset, outcome, origin)
+    cases = inputs(table).with_columns(table["passed"]).filter(pl.col("wording") != "")
+    if cases.is_empty():
+        raise NipenError(f"{origin} has no bill titles or texts to learn from. Ingest them too.")
+    if len(cases) < len(table):
+        log.info(f"Left out {len(table) - len(cases):,} of {len(table):,}, with no title or text.")
+    passes, failures = count_outcomes(cases)
+    if min(passes, failures) < FEWEST_BILLS:
+        other = ", or try --outcome chamber or law" if outcome == "rollcall" else ""
+        raise NipenError(
+            f"{origin} has too few {'failures' if failures <= passes else 'passes'} to learn from: "
+            f"{failures:,} of its bills failed and {passes:,} passed, and {FEWEST_BILLS} of each "
+            f"are needed. Ingest more sessions{other}."
+        )
+    return cases
+
+
+def inputs(table: pl.DataFrame) -> pl.DataFrame:
+    """What a model may know of past or coming roll calls."""
+    question = pl.col("question")
+    return table.select(
+        *_INPUTS,
+        wording=pl.concat_str("title", "text", separator="\n", ignore_nulls=True).str.strip_chars(),
+        on_passage=question.is_null() | is_passage(question),
+    )
+
+
+def as_rollcalls(bills: pl.DataFrame) -> pl.DataFrame:
+    """Bills, each standing for a roll call of which nothing more is known."""
+    table = pl.concat([SCHEMAS["rollcalls"].to_frame(), bills], how="diagonal")
+    return table.with_columns(rollcall_id="bill_id")
+
+
+def seats_of(dataset: Dataset) -> pl.DataFrame:
+    """Who sat where, when and for which party, with the latest last."""
+    terms = pl.col("term").fill_null("").cast(pl.Enum(Labels.of(dataset).terms))
+    seats = dataset.service.sort(terms, "start", maintain_order=True)
+    seats = seats.join(dataset.legislators, on="legislator_id", how="left", maintain_order="left")
+    party = pl.coalesce("party", "party_right")
+    return seats.select("legislator_id", "chamber", "term", party=party)
+
+
+def _rollcalls(dataset: Dataset) -> pl.DataFrame:
+    vote = pl.col("vote")
+    tallies = dataset.votes.group_by("rollcall_id").agg(
+        yeas=(vote == "yea").sum(), voting=(vote != "absent").sum(), listed=pl.len()
+    )
+    table = with_bills(dataset.rollcalls, dataset.bills).join(
+        tallies.cast({"rollcall_id": pl.String}), on="rollcall_id", maintain_order="left"
+    )
+    # The fullest roll stands for the seats: a term's members include those who replaced others.
+    seats = pl.col("listed").max().over("chamber", "term")
+    out_of = pl.when(pl.col("threshold_of") == "seats").then(seats).otherwise("voting")
+    rows = table.select("result", "yeas", out_of, pl.col("threshold").fill_null("1/2")).rows()
+    outcomes = [passed(result, yeas, n, float(Fraction(share))) for result, yeas, n, share in rows]
+    return table.with_columns(passed=pl.Series(outcomes, dtype=pl.Boolean))
+
+
+def _bills(dataset: Dataset, outcome: str, origin: object) -> pl.DataFrame:
+    bills = dataset.bills.drop_nulls("status")
+    if bills.is_empty():
+        raise NipenError(
+            f"--outcome {outcome} needs each bill's status, and {origin} has none. "
+            "Ingest bills with a status column, or use --outcome rollcall."
+        )
+    stages = _stages(bills["status"], outcome, origin)
+    bills = bills.join(stages, on="status", maintain_order="left")
+    # In an open session the successes are known before the failures, so none of it is used.
+    unfinished = pl.col("in_session").any().over("term") & pl.col("term").is_not_null()
+    settled = bills.filter(~unfinished & ~pl.col("in_session")).drop_nulls("passed")
+    if settled.is_empty():
+        raise NipenError(
+            f"{origin} has no finished session, and so 0 failures to learn from: "
+            f"{bills['in_session'].sum():,} of its {len(bills):,} bills are still pending. Ingest "
+            f"an earlier session too, or give bills that are dead the status '{statuses.DIED}'."
+        )
+    if len(settled) < len(bills):
+        log.info(f"Left out {len(bills) - len(settled):,} bills, pending or of an open session.")
+    return as_rollcalls(settled)
+
+
+def _stages(words: pl.Series, outcome: str, origin: object) -> pl.DataFrame:
+    """For each `status`: whether such a bill `passed`, and whether it is `in_session`."""
+    rows = []
+    for status in words.unique(maintain_order=True):
+        if not (stage := find_stage(status)):
+            raise NipenError(
+                f"{origin}: the status '{status}' does not say how far a bill got. Use "
+                f"{', '.join(statuses.PENDING)}, {statuses.BECAME_LAW}, {statuses.VETOED}, "
+                f"{statuses.DIED} or {statuses.DIED_AFTER_ONE}."
+            )
+        rows.append((status, stage.law if outcome == "law" else stage.chamber, stage.in_session))
+    schema = {"status": pl.String, "passed": pl.Boolean, "in_session": pl.Boolean}
+    return pl.DataFrame(rows, schema, orient="row")

@@ -1,0 +1,47 @@
+"""A passage model as a folder: safetensors weights, Parquet tables and a manifest."""
+
+from dataclasses import dataclass
+
+from nipen.passage.model import PassageModel, find_method
+from storage.folders import Content, open_folder, write_folder
+from storage.locations import Location
+
+_KIND = "passage model"
+
+
+@dataclass(frozen=True)
+class StoredPassage:
+    model: PassageModel
+    outcome: str
+    seed: int
+
+
+def save_passage_model(stored: StoredPassage, out: Location, force: bool) -> None:
+    model, classifier = stored.model, stored.model.classifier
+    settings = {
+        "model": model.method.name,
+        "config": classifier.config.as_dict(),
+        "outcome": stored.outcome,
+        "seed": stored.seed,
+        "base_rate": model.base_rate,
+        "tables": list(classifier.tables),
+    }
+    files: dict[str, Content] = {
+        "weights.safetensors": classifier.weights,
+        "seats.parquet": model.seats,
+        **{f"{name}.parquet": table for name, table in classifier.tables.items()},
+    }
+    write_folder(out, _KIND, settings, files, force)
+
+
+def load_passage_model(location: Location) -> StoredPassage:
+    folder = open_folder(location, _KIND)
+    settings = folder.settings
+    method = find_method(settings["model"])
+    classifier = method.classifier(
+        method.config.parse(settings["config"]),
+        {name: folder.table(f"{name}.parquet") for name in settings["tables"]},
+        folder.arrays("weights.safetensors"),
+    )
+    model = PassageModel(method, classifier, folder.table("seats.parquet"), settings["base_rate"])
+    return StoredPassage(model, settings["outcome"], settings["seed"])

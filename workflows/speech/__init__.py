@@ -1,0 +1,1 @@
+"""Party from a speech: train, predict and evaluate."""

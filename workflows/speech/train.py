@@ -1,0 +1,41 @@
+"""From labelled speeches to a stored speech model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from nipen.speech.model import SpeechModel, fit_speech_model
+from nipen.speech.registry import find_method
+from storage.folders import check_folder_output
+from storage.locations import Location
+from workflows.console import log
+from workflows.speech.sources import as_speeches, check_parties, choose_sets, read_labelled
+from workflows.speech.stored import save_speech_model
+
+
+@dataclass(frozen=True)
+class SpeechRequest:
+    model: str | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    stage: int | None = None  # of Convote; by default the last that is there
+    sets: Sequence[str] = ()  # of Convote; by default its training set
+    seed: int = 0
+    force: bool = False
+
+
+def train_speech(source: Location, out: Location, request: SpeechRequest) -> SpeechModel:
+    method = find_method(request.model)
+    config = method.config.parse(request.settings)
+    check_folder_output(out, request.force)
+    table = read_labelled(source, request.stage)
+    if request.sets or table["set"].n_unique() > 1:
+        table = choose_sets(table, request.sets or ["training"], source)
+    table = check_parties(table, source)
+    counts = table["party"].value_counts().sort("party").rows()
+    by_party = ", ".join(f"{party} {count:,}" for party, count in counts)
+    log.info(f"Training {method.name} on {len(table):,} speeches: {by_party}.")
+    if not table["speaker_id"].count():
+        log.info("With no speaker_id column, probabilities may be too sure for a new speaker.")
+    model = fit_speech_model(as_speeches(table, config.wording), method, config, request.seed)
+    save_speech_model(model, out, request.seed, request.force)
+    return model
