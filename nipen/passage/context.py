@@ -39,8 +39,8 @@ def cues(bills: pl.DataFrame, seats: pl.DataFrame) -> pl.Series:
         "chamber_side": chamber + " " + side,
         "threshold_side": threshold + " " + side,
     }
-    as_text = {name: field.cast(pl.String) for name, field in fields.items()}
-    return _with_parties(bills, seats).select(cues=pl.struct(**as_text)).to_series()
+    as_text = [field.cast(pl.String).alias(name) for name, field in fields.items()]
+    return _with_parties(bills, seats).select(cues=pl.struct(as_text)).to_series()
 
 
 def _with_parties(bills: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
@@ -48,7 +48,7 @@ def _with_parties(bills: pl.DataFrame, seats: pl.DataFrame) -> pl.DataFrame:
     terms = seats["term"].fill_null("")
     seats = seats.with_columns(sitting=terms, house=pl.col("chamber").fill_null(""))
     sitting = (
-        pl.when(pl.col("term").is_in(terms.implode())).then("term").otherwise(pl.lit(terms[-1]))
+        pl.when(pl.col("term").is_in(terms.implode())).then("term").otherwise(pl.lit(terms.last()))
     )
     bills = bills.with_columns(sitting=sitting).with_row_index("case")
 

@@ -97,5 +97,6 @@ class PtcnNetwork(nn.Module):
     def penalty(self) -> Tensor:
         """L1 and L2, on the kernels of the convolutions and of the LSTM's input."""
         kernels = [each.weight for each in self.modules() if isinstance(each, nn.Conv1d)]
-        flat = torch.cat([kernel.flatten() for kernel in (*kernels, self.lstm.weight_ih_l0)])
+        kernels.append(self.lstm.get_parameter("weight_ih_l0"))
+        flat = torch.cat([kernel.flatten() for kernel in kernels])
         return self.config.l1 * flat.abs().sum() + self.config.l2 * flat.square().sum()

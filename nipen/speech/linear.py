@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 from nipen.config import setting
 from nipen.speech.base import Evidence, Speeches
-from nipen.speech.ngrams import NgramConfig, choose_phrases, count_matrix, count_phrases
+from nipen.speech.ngrams import NGRAMS, NgramConfig, choose_phrases, count_matrix, count_phrases
 
 Weights = tuple[np.ndarray, np.ndarray]  # (phrases, parties), and the intercepts: (parties,)
 
@@ -24,7 +24,7 @@ _FULL_SPEECH = 150  # tokens; a shorter speech is mostly procedure, and counts f
 
 @dataclass(frozen=True)
 class BayesConfig(NgramConfig):
-    shortest: int = setting(2, least=1, below=6)
+    ngrams: str = setting("2", choices=NGRAMS)
     presence: bool = True  # whether a phrase occurs, not how often
 
 

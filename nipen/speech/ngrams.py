@@ -11,17 +11,19 @@ from nipen.config import setting
 from nipen.errors import NipenError
 from nipen.speech.base import SpeechConfig, Speeches, token_rows
 
+NGRAMS = ("1", "2", "3", "1-2", "2-3", "1-3")
+
 
 @dataclass(frozen=True)
 class NgramConfig(SpeechConfig):
-    shortest: int = setting(1, least=1, below=6)  # tokens in a phrase
-    longest: int = setting(2, least=1, below=6)
+    ngrams: str = setting("1-2", choices=NGRAMS)
     cutoff: int = setting(1, least=1)  # the fewest times that a phrase must occur
     keep: int = setting(0, least=0)  # only this many, those of most information gain; 0 for all
 
-    def __post_init__(self) -> None:
-        if self.shortest > self.longest:
-            raise NipenError("The setting shortest cannot be more than longest.")
+    @property
+    def lengths(self) -> range:
+        """How many tokens a phrase may have."""
+        return range(int(self.ngrams[0]), int(self.ngrams[-1]) + 1)
 
 
 def count_phrases(tokens: pl.Series, config: NgramConfig) -> pl.DataFrame:
@@ -34,7 +36,7 @@ def count_phrases(tokens: pl.Series, config: NgramConfig) -> pl.DataFrame:
             phrase=pl.concat_str([word.shift(-i) for i in range(length)], separator=" "),
             whole=speech == speech.shift(1 - length),
         ).filter("whole")
-        for length in range(config.shortest, config.longest + 1)
+        for length in config.lengths
     ]
     counts = pl.concat(by_length).group_by("speech", "phrase", maintain_order=True).len("count")
     return counts.collect()
@@ -46,8 +48,8 @@ def choose_phrases(counts: pl.DataFrame, speeches: Speeches, config: NgramConfig
     phrases = totals.filter(pl.col("count") >= config.cutoff)["phrase"].sort()
     if phrases.is_empty():
         raise NipenError(
-            f"No phrase of {config.shortest} to {config.longest} words occurs {config.cutoff} "
-            "times or more in the training speeches. Add speeches, or lower cutoff or shortest."
+            f"No phrase of {config.ngrams} words occurs {config.cutoff} "
+            "times or more in the training speeches. Add speeches, or lower cutoff or ngrams."
         )
     if config.keep:
         gain = information_gain(count_matrix(counts, phrases, len(speeches)), speeches.party)
@@ -64,7 +66,7 @@ def count_matrix(counts: pl.DataFrame, phrases: pl.Series, speeches: int) -> csr
 
 def word_gains(speeches: Speeches) -> pl.DataFrame:
     """Every `word` with its `information_gain`, the greatest first."""
-    counts = count_phrases(speeches.tokens, NgramConfig(longest=1))
+    counts = count_phrases(speeches.tokens, NgramConfig(ngrams="1"))
     words = counts["phrase"].unique().sort()
     gain = information_gain(count_matrix(counts, words, len(speeches)), speeches.party)
     table = pl.DataFrame({"word": words, "information_gain": gain})

@@ -66,12 +66,18 @@ def as_rollcalls(bills: pl.DataFrame) -> pl.DataFrame:
 
 
 def seats_of(dataset: Dataset) -> pl.DataFrame:
-    """Who sat where, when and for which party, with the latest last."""
-    terms = pl.col("term").fill_null("").cast(pl.Enum(Labels.of(dataset).terms))
-    seats = dataset.service.sort(terms, "start", maintain_order=True)
-    seats = seats.join(dataset.legislators, on="legislator_id", how="left", maintain_order="left")
-    party = pl.coalesce("party", "party_right")
-    return seats.select("legislator_id", "chamber", "term", party=party)
+    """Who sat where, when and for which party, with the latest last.
+
+    `opens` is the date of the term's first roll call. A sponsor who never voted has a party alone.
+    """
+    members = dataset.legislators.select("legislator_id", latest_party="party")
+    seats = members.join(dataset.service, on="legislator_id", how="left", maintain_order="left")
+    opens = dataset.rollcalls.group_by("term").agg(opens=pl.col("date").min())
+    seats = seats.join(opens, on="term", how="left", maintain_order="left")
+    in_time = pl.col("term").cast(pl.Enum(Labels.of(dataset).terms))
+    return seats.sort(in_time, "start", maintain_order=True).select(
+        "legislator_id", "chamber", "term", "opens", party=pl.coalesce("party", "latest_party")
+    )
 
 
 def _rollcalls(dataset: Dataset) -> pl.DataFrame:

@@ -37,9 +37,23 @@ def predict_passage(
         respell(coming[column], seats[known]).cast(pl.String).alias(column)
         for column, known in (("chamber",) * 2, ("term",) * 2, ("sponsor_id", "legislator_id"))
     )
+    bills = bills.with_columns(pl.col("term").fill_null(_terms_on(coming["date"], seats)))
+    strangers = bills.join(seats, left_on="sponsor_id", right_on="legislator_id", how="anti")
+    if len(unknown := strangers["sponsor_id"].drop_nulls()):
+        log.warning(
+            f"{origin}: {len(unknown):,} of {len(bills):,} rows have a sponsor_id that the model "
+            f"does not know, such as '{unknown[0]}'. They are scored without a sponsor."
+        )
     p_pass, informed = stored.model.predict(bills)
     notes = note_uninformed(bills["wording"], informed, origin)
     return bills.select("rollcall_id", "bill_id", p_pass=p_pass, note=notes)
+
+
+def _terms_on(dates: pl.Series, seats: pl.DataFrame) -> pl.Series:
+    """For each date, the last term that had opened by then."""
+    terms = seats.select("opens", "term").drop_nulls().unique().sort("opens", "term")
+    days = dates.to_frame("opens").with_row_index().sort("opens")
+    return days.join_asof(terms, on="opens").sort("index")["term"]
 
 
 def _pending(data: Location) -> pl.DataFrame:

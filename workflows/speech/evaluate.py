@@ -130,7 +130,8 @@ def paper_candidates() -> tuple[list[Candidate], pl.DataFrame]:
 def _run_trial(corpus: _Corpus, parameters: Mapping[str, Any], report: Report) -> TrialResult:
     method = find_method(parameters["model"])
     config = method.config(**parameters["config"])
-    speeches, metrics = corpus.by_wording[config.wording], {}
+    speeches = corpus.by_wording[config.wording]
+    metrics: dict[str, float] = {}
     for prefix, folds in corpus.folds.items():
         used = folds != _UNUSED
         scores = cross_validate(speeches.where(used), folds[used], method, config, corpus.seed)

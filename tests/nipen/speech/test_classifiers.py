@@ -64,7 +64,7 @@ def test_naive_bayes_is_scikit_learns(presence, bayes, training, unseen):
     counter = CountVectorizer(token_pattern=r"\S+", ngram_range=(1, 3))
     reference = bayes().fit(counter.fit_transform(training.tokens.list.join(" ")), training.party)
     expected = reference.predict_joint_log_proba(counter.transform(unseen.tokens.list.join(" ")))
-    config = BayesConfig(shortest=1, longest=3, presence=presence)
+    config = BayesConfig(ngrams="1-3", presence=presence)
     evidence = NaiveBayes.fit(training, config, seed=0).evidence(unseen.tokens)
     assert evidence.scores(len(unseen)) == pytest.approx(expected, abs=1e-3)
 
@@ -74,13 +74,13 @@ def test_information_gain_is_mutual_information_and_keeps_the_telling_words(trai
     for word, gain in gains.rows():
         present = training.tokens.list.contains(word)
         assert gain == pytest.approx(mutual_info_score(present, training.party), abs=1e-9)
-    model = NaiveBayes.fit(training, BayesConfig(shortest=1, longest=1, keep=4), seed=0)
+    model = NaiveBayes.fit(training, BayesConfig(ngrams="1", keep=4), seed=0)
     assert model.phrases["phrase"].to_list() == gains["word"].head(4).to_list()
 
 
 def test_the_cutoff_counts_occurrences():
     tiny = Speeches("AB", pl.Series([[*"aab"], [*"cdd"]]), np.arange(2), np.arange(2))
-    model = NaiveBayes.fit(tiny, BayesConfig(shortest=1, longest=1, cutoff=2), seed=0)
+    model = NaiveBayes.fit(tiny, BayesConfig(ngrams="1", cutoff=2), seed=0)
     assert model.phrases["phrase"].to_list() == ["a", "d"]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import polars as pl
 import pytest
 
-from storage.dataset import write_dataset
+from storage.dataset import SCHEMAS, Dataset, write_dataset
 from storage.locations import Location
 from tests.invented_texts import bills, legislature
 from workflows.passage.train import PassageRequest, train_passage
@@ -93,3 +93,36 @@ def test_the_balanced_protocol_has_as_many_passes_as_failures(nipenctl, data, tm
         ("tfidf-context:c=1.0", 0.5),
         ("tfidf-context:c=9.0", 0.5),
     ]
+
+
+def test_a_date_stands_for_its_term(nipenctl, tmp_path):
+    table = bills()
+    dates = pl.when("harsh").then(pl.date(2021, 1, 5)).otherwise(pl.date(2023, 1, 5))
+    when = table.select(harsh=~pl.col("passed") | (pl.int_range(300) < 30)).select(date=dates)
+    dataset = legislature(table, date=when["date"], term=when["date"].dt.year().cast(pl.String))
+    write_dataset(dataset, Location.of(tmp_path / "data"))
+    nipenctl("passage", "train", tmp_path / "data", "--out", tmp_path / "model")
+    (tmp_path / "b.csv").write_text(
+        "bill_id,title,term,date\na,Parks,2021,\nb,Parks,,2022-06-01\nc,Parks,,2023-06-01\n"
+    )
+    nipenctl(
+        "passage", "predict", tmp_path / "model", tmp_path / "b.csv", "--out", tmp_path / "p.csv"
+    )
+    by_term, by_date, later = pl.read_csv(tmp_path / "p.csv")["p_pass"]
+    assert by_term == pytest.approx(by_date)
+    assert later > by_date + 0.1
+
+
+def test_bills_with_no_votes_or_sponsors_are_enough_for_law(nipenctl, tmp_path):
+    table = bills().with_columns(
+        status=pl.col("passed").replace_strict({True: "Enacted", False: "Dead"})
+    )
+    empty = {name: schema.to_frame() for name, schema in SCHEMAS.items()}
+    known = pl.concat([empty["bills"], table.drop("passed", "sponsor_id")], how="diagonal")
+    write_dataset(Dataset(**empty | {"bills": known}), Location.of(tmp_path / "data"))
+    nipenctl("passage", "train", tmp_path / "data", "--outcome", "law", "--out", tmp_path / "model")
+    (tmp_path / "b.txt").write_text("To abolish and defund parks")
+    nipenctl(
+        "passage", "predict", tmp_path / "model", tmp_path / "b.txt", "--out", tmp_path / "p.csv"
+    )
+    assert pl.read_csv(tmp_path / "p.csv")["p_pass"][0] < 0.3

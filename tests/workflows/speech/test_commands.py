@@ -94,7 +94,7 @@ def test_one_party_is_refused(nipenctl, tmp_path):
     ("options", "complaint"),
     [
         (["--model", "forest"], "Unknown speech model"),
-        (["--set", "shortest=3"], "cannot be more than longest"),
+        (["--set", "ngrams=7"], "ngrams must be one of"),
         (["--set", "cutoff=9999"], "lower cutoff"),
         (["--sets", "test"], "Only Convote has sets"),
     ],
