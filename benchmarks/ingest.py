@@ -60,7 +60,8 @@ def write_source(form: str, count: int, folder: Path) -> None:
         if form == "parquet":
             table.sink_parquet(folder / f"{name}.parquet")
         else:
-            table.sink_csv(folder / f"{name}.csv")
+            quoting = "always" if form == "quoted-csv" else "necessary"
+            table.sink_csv(folder / f"{name}.csv", quote_style=quoting)
 
 
 def measure(form: str, count: int) -> tuple[float, float]:
@@ -85,7 +86,7 @@ def measure(form: str, count: int) -> tuple[float, float]:
 
 
 def main() -> None:
-    forms = ["csv", "parquet", "voteview"]
+    forms = ["csv", "quoted-csv", "parquet", "voteview"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--votes", type=int, default=30_000_000)
     parser.add_argument("--formats", nargs="+", choices=forms, default=forms)

@@ -13,6 +13,9 @@ from storage.grids import COLUMN, ROW
 # How R, pandas, databases and typists leave a cell blank. Any of them can still be an id.
 BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n", "-", "–", "."})
 
+# Turns a column's distinct words into as many values.
+Reader = Callable[[pl.Series], pl.Series]
+
 
 class BadCell(StorageError):
     """A word that cannot be read. `located` adds the file and row to the message."""
@@ -29,9 +32,7 @@ def place(table: pl.DataFrame, rows: pl.Series, origin: object) -> str:
     return f"{origin}, row {table[ROW].filter(rows)[0]}"
 
 
-def located(
-    table: pl.DataFrame, name: str, origin: object, read: Callable[[pl.Series], pl.Series]
-) -> pl.Series:
+def located(table: pl.DataFrame, name: str, origin: object, read: Reader) -> pl.Series:
     """The named column, after `read` has turned its distinct words into values."""
     column = as_text(table[name])
     try:
@@ -43,7 +44,7 @@ def located(
         raise StorageError(f"{where}, column {name}: {error}") from error
 
 
-def each(read: Callable[[str], Any], dtype: pl.DataType) -> Callable[[pl.Series], pl.Series]:
+def each(read: Callable[[str], Any], dtype: pl.DataType) -> Reader:
     """Make a reader of words from a reader of one. Blanks become null."""
     return lambda words: pl.Series(
         [None if word.strip().casefold() in BLANKS else read(word) for word in words], dtype=dtype

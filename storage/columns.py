@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 import polars as pl
 
-from storage.cells import BadCell, each, located, place
+from storage.cells import BadCell, Reader, each, located, place
 from storage.dataset import SCHEMAS
 from storage.dates import read_dates
 from storage.distinct import as_text
@@ -105,7 +105,7 @@ def _weight(word: str) -> float:
     return weight
 
 
-_READERS: dict[str, Callable[[pl.Series], pl.Series]] = {
+_READERS: dict[str, Reader] = {
     "fold": each(_fold, pl.Int16()),
     "weight": each(_weight, pl.Float64()),
     "threshold": each(parse_threshold, pl.String()),

@@ -114,7 +114,7 @@ def _delimited(
         headings = ["", *headings]
 
     # Polars reads only well-formed quoting and line ends, so the csv module regularises them.
-    if b'"' in content or b"\n" not in content:
+    if not _is_regular(content, separator):
         content = _rewritten(content, separator, location)
     width = len(headings)
     cells = pl.read_csv(
@@ -150,6 +150,14 @@ def _plausibility(top: list[list[str]], known: Collection[str]) -> tuple[int, in
 def _lacks_corner(headings: Row, rows: list[list[str]]) -> bool:
     """R's `write.table` gives the column of row names no heading at all."""
     return {len(row) for row in rows if filled(row)} == {len(headings) + 1}
+
+
+def _is_regular(content: bytes, separator: str) -> bool:
+    if b'"' not in content:
+        return b"\n" in content
+    field = rf'("([^"\r]|"")*"|[^"\r\n{separator}]*)'
+    pattern = rf"^{field}(([{separator}]|\r?\n){field})*$"
+    return bool(pl.Series([content]).cast(pl.String).str.contains(pattern)[0])
 
 
 def _rewritten(content: bytes, separator: str, location: Location) -> bytes:

@@ -9,14 +9,14 @@ from pathlib import Path
 from nipen.errors import NipenError
 from storage.dataset import write_dataset
 from storage.findings import Findings
-from storage.folders import MANIFEST, check_folder_output, open_folder
+from storage.folders import check_folder_output
 from storage.headings import OUR_COLUMNS, column_name
 from storage.locations import Location
 from storage.sources import billstatus, plain
-from storage.sources.files import SourceFile, list_files
+from storage.sources.files import SourceFile, list_files, stored_settings
 from storage.sources.format import Format, Options, Tables
 from storage.sources.merging import merge
-from storage.sources.registry import choose_formats, sort_files
+from storage.sources.registry import FORMATS, choose_formats, sort_files
 from storage.totals import Totals
 from storage.vote_words import VoteCodes
 from workflows.console import log
@@ -51,44 +51,39 @@ def ingest(
 
     `rollcalls` is `all` or `passage`. `columns` gives the user's heading for each of our names.
     """
-    listed = [sources] if isinstance(sources, str | os.PathLike | Location) else sources
-    locations, out = (
-        list({Location.of(s).path: Location.of(s) for s in listed}.values()),
-        Location.of(out),
-    )
+    locations, out = _locations(sources), Location.of(out)
     if rollcalls not in ("all", "passage"):
         raise NipenError(f"--rollcalls is all or passage, not {rollcalls!r}.")
     options = Options(committees, _codes(yea, nay), _headings(columns or {}), day_first)
     _check_output(out, locations, force)
 
     findings, origin = Findings(), " and ".join(map(str, locations[:3]))
+    passage = rollcalls == "passage"
     parts = _read(locations, choose_formats(format), options, findings)
     _check_content(parts, options, origin)
-    dataset = merge(
-        parts,
-        origin,
-        findings,
-        passage_only=rollcalls == "passage",
-        drop_duplicates=drop_duplicates,
-    ).dataset
-    totals = Totals.of(dataset)
-    if not totals.rollcalls and any(_has_votes(part) for part in parts.values()):
-        cause = (
-            "no roll call's question is one of passage"
-            if rollcalls == "passage"
-            else "no vote is a yea or a nay"
-        )
-        raise NipenError(f"{origin}: {cause}, so nothing is left. Check the files and the options.")
-    if not totals.rollcalls:
+    dataset = merge(parts, origin, findings, passage_only=passage, drop_duplicates=drop_duplicates)
+    if dataset.votes.is_empty():
+        if any(map(_has_votes, parts.values())):
+            cause = "no question is one of passage" if passage else "no vote is a yea or a nay"
+            raise NipenError(f"{origin}: {cause}, so nothing is left. Check the options.")
         findings.notices.append("There are bills but no votes, so this dataset cannot be fitted.")
 
-    write_dataset(replace(dataset, simulated=any(map(_is_simulated, locations))), out, force)
+    # A dataset is a plain source too, and a simulated one stays labelled.
+    simulated = any((stored_settings(source) or {}).get("simulated") for source in locations)
+    write_dataset(replace(dataset, simulated=simulated), out, force)
     for notice in findings.notices:
         log.warning(notice)
     joined = None
     if (texts := parts.get(billstatus.FORMAT.name)) and texts.bills is not None:
         joined = dataset.rollcalls.join(texts.bills, on="bill_id", how="semi").height
+    totals = Totals.of(dataset)
     return Ingested(totals, list(parts), dict(findings.dropped), findings.notices, joined)
+
+
+def _locations(sources: PathLike | Sequence[PathLike]) -> list[Location]:
+    """Each source once."""
+    listed = [sources] if isinstance(sources, str | os.PathLike | Location) else sources
+    return list({location.path: location for location in map(Location.of, listed)}.values())
 
 
 def _read(
@@ -144,25 +139,10 @@ def _check_content(parts: Mapping[str, Tables], options: Options, origin: str) -
             f"{origin} is in {' and '.join(parts)} format, and --yea, --nay and --column are for "
             "plain tables. Leave them out, or add --format plain."
         )
-    # These publishers offer bills before, or without, any vote. Elsewhere a file is missing.
-    bills_alone = any(
-        name in ("billstatus", "congress", "legiscan")
-        and part.bills is not None
-        and part.bills.height
-        for name, part in parts.items()
-    )
-    if not bills_alone and not any(map(_has_votes, parts.values())):
+    bills = (part.bills for name, part in parts.items() if FORMATS[name].bills_come_alone)
+    has_bills = any(table is not None and table.height for table in bills)
+    if not has_bills and not any(map(_has_votes, parts.values())):
         raise NipenError(
             f"{origin} has no votes. Add the file that has them: in plain tables, one with the "
             "columns legislator_id, rollcall_id and vote."
         )
-
-
-def _is_simulated(source: Location) -> bool:
-    """A dataset is a plain source too, and a simulated one stays labelled."""
-    is_ours = (
-        source.is_folder()
-        and (source / MANIFEST).is_file()
-        and (source / "service.parquet").is_file()
-    )
-    return is_ours and bool(open_folder(source).settings.get("simulated"))

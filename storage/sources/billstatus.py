@@ -18,7 +18,7 @@ from storage.sources.format import Format, Options, Tables
 _PARSER = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
 _BLOCKS = ("p", "li", "ul", "ol", "br", "div", "td", "th", "tr", "h1", "h2", "h3", "h4")
 # The Library of Congress's action codes.
-_PASSED, _FAILED = {"8000", "17000"}, {"9000", "18000"}
+_PASSED_FAILED = {"8000": "9000", "17000": "18000"}  # in the House, in the Senate
 _VETOED, _LAW = {"30000", "31000"}, {"36000", "41000"}
 _TELLS_OF_PASSAGE = re.compile(r"(?i)passed|agreed|\blaw\b|concur|veto")
 _SUMMARIES = {"bill_id": pl.String, "date": pl.String, "text": pl.String, "passed": pl.Boolean}
@@ -37,7 +37,7 @@ def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> T
         element = _parse(file)
         bill = _bill(element, file)
         bills.append(bill)
-        versions = element.xpath("summaries/summary | summaries/billSummaries/item")
+        versions = element.findall("summaries/summary") or element.findall("summaries/*/item")
         summaries += [_summary(bill["bill_id"], version) for version in versions]
         sponsors += [_person(item) for item in element.iterfind("sponsors/item")]
     # Where a bill is in two downloads, the later one counts.
@@ -60,7 +60,7 @@ def _parse(file: SourceFile) -> Element:
             f"{file} is not well-formed XML, or is past the parser's limits ({error.msg}). "
             "Download it again."
         ) from error
-    if root.getroottree().docinfo.doctype:
+    if root.getroottree().docinfo.internalDTD is not None:
         raise StorageError(
             f"{file} has a DOCTYPE, whose entities are never expanded. GovInfo's files have none: "
             "download it again."
@@ -100,18 +100,18 @@ def _bill(bill: Element, file: SourceFile) -> dict[str, Any]:
 
 def _status(bill: Element, kind: str) -> str:
     codes = {_text(action, "actionCode") for action in bill.iterfind("actions/item")}
-    passed = len(codes & _PASSED)
+    passed = len(codes & set(_PASSED_FAILED))
     if codes & _LAW or bill.find("laws/item") is not None:
         return statuses.BECAME_LAW
     if codes & _VETOED:
         return statuses.VETOED
     if (kind in ("HRES", "SRES") and passed) or (kind.endswith("CONRES") and passed == 2):
         return statuses.ADOPTED
-    if codes & _FAILED and passed < 2:
-        # A bill that fails under suspension of the rules often passes a week later.
-        chambers = [("8000", "9000"), ("17000", "18000")]
-        if any(failure in codes and success not in codes for success, failure in chambers):
-            return statuses.DIED_AFTER_ONE if passed else statuses.FAILED
+    # A bill that fails under suspension of the rules often passes a week later.
+    if any(
+        failure in codes and success not in codes for success, failure in _PASSED_FAILED.items()
+    ):
+        return statuses.DIED_AFTER_ONE if passed else statuses.FAILED
     return statuses.PENDING[passed]
 
 
@@ -128,7 +128,8 @@ def _plain_text(html: str) -> str:
     page = lxml.html.document_fromstring(f"<html><body>{html}</body></html>")
     for block in page.iter(*_BLOCKS):
         block.text, block.tail = f"\n{block.text or ''}", f"\n{block.tail or ''}"
-    lines = (" ".join(line.split()) for line in page.text_content().splitlines())
+    text = etree.tostring(page, method="text", encoding="unicode")
+    lines = (" ".join(line.split()) for line in text.splitlines())
     return capitol.without_notes("\n".join(filter(None, lines)))
 
 
@@ -142,4 +143,4 @@ def _person(item: Element) -> dict[str, str | None]:
     }
 
 
-FORMAT = Format("billstatus", recognises, read)
+FORMAT = Format("billstatus", recognises, read, bills_come_alone=True)

@@ -228,4 +228,4 @@ def _members(
     return legislators, _table(service, "service")
 
 
-FORMAT = Format("congress", recognises, read)
+FORMAT = Format("congress", recognises, read, bills_come_alone=True)

@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from pyarrow import fs
 
 from storage.archives import DAMAGE, Allowance, is_archive, members
 from storage.errors import StorageError
-from storage.folders import MANIFEST
+from storage.folders import MANIFEST, open_folder
 from storage.headings import TOP_ROWS, squash
 from storage.locations import Location
 
 _HEAD_BYTES = 4096
 _MAX_NESTING = 3
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".parquet", ".xlsx", ".xls")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".parquet", ".xlsx", ".xls")
 _CLUTTER = re.compile(r"(^|/)(\.[^./]|__macosx/|~\$)|(^|/)(readme|licen[cs]e)[^/]*$")
 
 
@@ -69,11 +70,20 @@ def list_files(source: Location, scratch: Path) -> list[SourceFile]:
     return [SourceFile(location) for location in sorted(opened, key=str)]
 
 
+def stored_settings(source: Location) -> dict[str, Any] | None:
+    """The manifest's settings, if the source is a folder that nipen wrote."""
+    try:
+        return open_folder(source).settings if source.is_folder() else None
+    except StorageError:
+        return None
+
+
 def _walk(folder: Location) -> list[Location]:
     entries = folder.filesystem.get_file_info(fs.FileSelector(folder.path, recursive=True))
     names = [entry.path.removeprefix(f"{folder.path}/") for entry in entries if entry.is_file]
     # A dataset or a run that was written inside the folder is output, not more input.
-    ours = tuple(name.removesuffix(MANIFEST) for name in names if name.endswith(f"/{MANIFEST}"))
+    inner = [name.removesuffix(MANIFEST) for name in names if name.endswith(f"/{MANIFEST}")]
+    ours = tuple(name for name in inner if stored_settings(folder / name[:-1]) is not None)
     return [folder / n for n in names if not n.startswith(ours) and not _CLUTTER.search(n.lower())]
 
 

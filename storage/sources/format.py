@@ -41,6 +41,8 @@ class Format:
     name: str
     recognises: Callable[[SourceFile], bool]
     read: Callable[[Sequence[SourceFile], Options, Findings], Tables]
+    # Whether bills with no votes are a whole download, and not one with a file missing.
+    bills_come_alone: bool = False
 
 
 def stacked(tables: Iterable[pl.DataFrame | None]) -> pl.DataFrame | None:

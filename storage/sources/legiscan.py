@@ -9,7 +9,7 @@ from itertools import groupby
 import polars as pl
 
 from storage import statuses
-from storage.cells import BadCell, each, located, whole_number
+from storage.cells import BadCell, Reader, each, located, whole_number
 from storage.columns import require_values, with_columns
 from storage.dates import read_dates
 from storage.distinct import look_up
@@ -112,7 +112,7 @@ def _read(file: SourceFile | None, kind: str, options: Options) -> pl.DataFrame:
     if file:
         table = read_table(file.location, marks, optional=others, numbered=True, may_be_empty=True)
     table = with_columns(table, others)
-    readers = {
+    readers: dict[str, Reader] = {
         **dict.fromkeys(_IDS, each(lambda word: str(whole_number(word)), pl.String())),
         **dict.fromkeys(("status", "position", "committee_id"), each(whole_number, pl.Int32())),
         **dict.fromkeys(("date", "status_date"), partial(_dates, day_first=options.day_first)),
@@ -216,8 +216,8 @@ def _rollcalls(session: _Session, on_the_floor: pl.Series) -> pl.DataFrame:
 
 
 def _bills(session: _Session, sponsors: pl.DataFrame) -> pl.DataFrame:
-    sponsors = sponsors.sort("position", maintain_order=True).group_by("bill_id")
-    listed = sponsors.agg(pl.col("people_id").unique(maintain_order=True))
+    in_order = sponsors.sort("position", maintain_order=True)
+    listed = in_order.group_by("bill_id").agg(pl.col("people_id").unique(maintain_order=True))
     number, status = pl.col("bill_number"), pl.col("status").replace_strict(_STATUSES, default=None)
     adopted = (status == statuses.BECAME_LAW) & ~number.str.contains(_BILL)
     chambers = session.rollcalls["chamber"].unique().to_list()
@@ -234,4 +234,4 @@ def _bills(session: _Session, sponsors: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-FORMAT = Format("legiscan", recognises, read)
+FORMAT = Format("legiscan", recognises, read, bills_come_alone=True)

@@ -35,17 +35,16 @@ _QUESTIONS = {
     "First Reading": r"\b(first|1st) (reading|time)",
     PASSAGE: r"\bpass(age)?\b|\bfinal\b|\badopt(ion)?\b|\benact|\botp|floor vote|consent",
     "Motion": r"\bmotion\b|\bsuspen|\bappeal|\brul(e|es|ing)\b|emergency|effective",
-    # What is left of "Passed Senate" and "Defeated by Senate" is the same question.
-    f"{PASSAGE} ": f"{_PASSED}|{_FAILED}",
 }
 
 
 def question(description: pl.Expr) -> pl.Expr:
     amended = r"\b(as amended|with(out)? (\w+ )?amendments?)\b"
     words = description.str.to_lowercase().str.replace_all(amended, "")
+    # Failing all else, "Passed Senate" and "Defeated by Senate" are both on passage.
+    patterns = [*_QUESTIONS.items(), (PASSAGE, f"{_PASSED}|{_FAILED}")]
     return pl.coalesce(
-        pl.when(words.str.contains(pattern)).then(pl.lit(label.strip()))
-        for label, pattern in _QUESTIONS.items()
+        pl.when(words.str.contains(pattern)).then(pl.lit(label)) for label, pattern in patterns
     )
 
 

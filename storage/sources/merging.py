@@ -7,9 +7,9 @@ from itertools import combinations
 import duckdb
 import polars as pl
 
-from storage.assembly import Assembled, assemble
+from storage.assembly import assemble
 from storage.columns import conform
-from storage.dataset import SCHEMAS
+from storage.dataset import SCHEMAS, Dataset
 from storage.distinct import distinct, look_up
 from storage.errors import StorageError
 from storage.findings import Findings
@@ -42,7 +42,7 @@ def merge(
     *,
     passage_only: bool,
     drop_duplicates: bool,
-) -> Assembled:
+) -> Dataset:
     """`parts` holds each format's tables, the most trusted first."""
     typed = {name: _typed(part, origin) for name, part in parts.items()}
     _check_no_overlap(typed)
@@ -53,7 +53,7 @@ def merge(
         voters = distinct(votes["legislator_id"]).implode()
         sponsors = sponsors.filter(pl.col("legislator_id").is_in(voters))
     own = typed.get(plain.FORMAT.name, Tables())
-    assembled = assemble(
+    dataset = assemble(
         votes,
         tables.rollcalls,
         tables.bills,
@@ -66,12 +66,12 @@ def merge(
         drop_contradictions=own.votes is None,
         origin=origin,
         findings=findings,
+    ).dataset
+    if tables.summaries is None:
+        return dataset
+    return replace(
+        dataset, bills=_with_summaries(dataset.bills, dataset.rollcalls, tables.summaries)
     )
-    dataset = assembled.dataset
-    if tables.summaries is not None:
-        bills = _with_summaries(dataset.bills, dataset.rollcalls, tables.summaries)
-        dataset = replace(dataset, bills=bills)
-    return Assembled(dataset, findings)
 
 
 def _typed(tables: Tables, origin: str) -> Tables:

@@ -25,8 +25,11 @@ _NAME_CODES = "Correct it, or name the file's own codes with --yea and --nay."
 
 
 def recognises(file: SourceFile) -> bool:
-    named = file.is_table and squash(file.stem) in TABLE_NAMES
-    return named or file.has_headings(*REQUIRED["votes"])
+    return (file.is_table and squash(file.stem) in TABLE_NAMES) or holds_votes(file)
+
+
+def holds_votes(file: SourceFile) -> bool:
+    return (file.is_table and squash(file.stem) == "votes") or file.has_headings(*REQUIRED["votes"])
 
 
 def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> Tables:

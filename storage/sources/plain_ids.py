@@ -57,9 +57,9 @@ def separate(
     )
 
     def renamed(table: pl.DataFrame) -> pl.DataFrame:
-        types = {column: table[column].dtype for column in (key, *scope)}
-        names = reused.cast({**types, "whole": types[key]})
-        table = table.join(names, on=list(types), how="left", maintain_order="left")
+        on = [key, *scope]
+        names = reused.cast(table.select(*on, whole=key).schema)
+        table = table.join(names, on=on, how="left", maintain_order="left")
         return table.with_columns(pl.coalesce("whole", key).alias(key)).drop("whole")
 
     return tables | {other: renamed(table) for other, table in users.items()}

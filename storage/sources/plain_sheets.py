@@ -17,7 +17,10 @@ from storage.sources.matrix import as_long
 from storage.tables import name_columns, read_cells, require_columns
 
 TABLE_NAMES = {name: name for name in SCHEMAS} | {"members": "legislators"}
-REQUIRED = KEYS | {"votes": ("legislator_id", "rollcall_id", "vote")}
+REQUIRED = KEYS | {
+    "votes": ("legislator_id", "rollcall_id", "vote"),
+    "service": ("legislator_id", "chamber", "term"),
+}
 # What a row of votes can also say, and the tables where that belongs.
 DETAILS = {
     "rollcalls": SCHEMAS["rollcalls"].names()[1:],

@@ -30,10 +30,14 @@ def sort_files(
 ) -> dict[SourceFile, Format]:
     """The format of each of one source's files that is to be read."""
     claims = {file: next((f for f in formats if f.recognises(file)), None) for file in files}
-    # A user's own table can have any name and headings, unless it lies in somebody's download.
-    if plain.FORMAT in formats and set(claims.values()) == {None}:
-        tables = [f for f in files if f.is_table and f.location.suffix != ".txt"]
-        claims |= dict.fromkeys(files if len(files) == 1 else tables, plain.FORMAT)
+    # A user's own table of votes can have any name and headings, so failing a plainer sign,
+    # every table is tried. In a publisher's download, none is.
+    own = plain.FORMAT in formats and set(claims.values()) <= {None, plain.FORMAT}
+    if own and not any(map(plain.holds_votes, files)):
+        tables = [file for file in files if file.is_table or not file.location.suffix]
+        if len(files) > 1:
+            tables = [file for file in tables if file.location.suffix not in (".txt", "")]
+        claims |= dict.fromkeys(tables, plain.FORMAT)
     claimed = {file: format for file, format in claims.items() if format}
     if not claimed:
         raise StorageError(

@@ -7,7 +7,7 @@ from functools import partial
 
 import polars as pl
 
-from storage.cells import BadCell, each, located, whole_number
+from storage.cells import BadCell, Reader, each, located, whole_number
 from storage.columns import require_values, with_columns
 from storage.dates import read_dates
 from storage.distinct import look_up
@@ -51,12 +51,17 @@ def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> T
         members = _members(members)
     if votes is not None:
         votes = _votes(votes, members, findings)
-        rollcalls = stacked(
-            [rollcalls, votes.select(_REQUIRED["votes"][:3]).unique().sort(pl.all())]
-        )
+        # The members and roll calls of every Congress often come with the votes of just one.
+        voted = votes.select("congress", "chamber", "rollnumber").unique().sort(pl.all())
+        members = _within(members, voted, ["congress"])
+        rollcalls = stacked([_within(rollcalls, voted, ["congress", "chamber"]), voted])
         votes = votes.select("legislator_id", "rollcall_id", "vote", "party")
     rollcalls, bills = (None, None) if rollcalls is None else _rollcalls_and_bills(rollcalls)
     return Tables(votes, rollcalls, bills, None if members is None else _legislators(members))
+
+
+def _within(table: pl.DataFrame | None, voted: pl.DataFrame, on: list[str]) -> pl.DataFrame | None:
+    return None if table is None else table.join(voted, on=on, how="semi", maintain_order="left")
 
 
 def _kind(file: SourceFile) -> str | None:
@@ -72,7 +77,7 @@ def _read(file: SourceFile, kind: str, options: Options) -> pl.DataFrame:
     table = read_table(
         file.location, required, optional=optional, numbered=True, compact=kind == "votes"
     )
-    readers = {
+    readers: dict[str, Reader] = {
         **dict.fromkeys(_NUMBERS, each(whole_number, pl.Int32())),
         **dict.fromkeys(optional, each(str, pl.String())),
         "chamber": each(_chamber, pl.Categorical()),

@@ -29,6 +29,7 @@ ROWS = [("007", "José Núñez"), ("7", None), ("NA", "Zoë")]
         CLEAN.replace("é N", "e\u0301\u00a0N"),
         CLEAN.replace("legislator_id,name", "Legislator ID,NAME"),
         CLEAN.replace("legislator_id", "LegislatorId"),
+        '"legislator_id","name"\r\n"007","José Núñez"\r\n\r\n7,""\r\n"NA",Zoë',
         CLEAN.replace(",Zoë", ', "Zoë"'),
         'Members; "spring", 2024\nExported,today\n\n' + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),

@@ -32,7 +32,7 @@ def test_json_is_all_of_stdout(nipenctl):
         ("nowhere --out data", "no such file or folder"),
         ("raw --out data --format csv", "Choose from billstatus"),
         ("raw --out data --format legiscan", "nothing that can be read as legiscan"),
-        ("raw --out data --rollcalls passage", "no roll call's question is one of passage"),
+        ("raw --out data --rollcalls passage", "no question is one of passage"),
         ("raw --out data --rollcalls some", "all or passage"),
         ("raw --out data --yea 1", "both --yea and --nay"),
         ("raw --out data --yea 1 --nay 1.0", "given to both"),

@@ -85,6 +85,13 @@ def test_matrices(write, ingested, content):
     assert ingested().votes == {("a", "HB 1"): "yea", ("a", "02"): "nay", ("b", "02"): "yea"}
 
 
+def test_a_matrix_of_any_name_is_found_beside_its_roster(write, ingested, messy):
+    write("spring.csv", (messy / "matrix.csv").read_bytes())
+    write("Members.csv", "legislator_id,name\n007,Ann\n")
+    result = ingested()
+    assert (result.totals, result.column("legislators", "name")["007"]) == (TOTALS, "Ann")
+
+
 def test_a_typo_in_a_matrix_is_placed(write, ingested):
     write("m.csv", "legislator_id,HB1,HB2\na,Yea,Nay\nb,Nay,Yae\n")
     with pytest.raises(StorageError, match="row 3, column HB2: 'Yae'"):

@@ -8,6 +8,8 @@ MEMBERS = """congress,chamber,icpsr,state_abbrev,party_code,bioname,bioguide_id
 111,Senate,94910,PA,100.0,"SWITCHER, B",S000001
 111,Senate,40000,VT,328,"OTHER, C",
 111,House,20000,OH,200,"MEMBER, D",M000001
+112,House,20000,OH,100,"MEMBER, D",M000001
+112,House,20001,OH,100,"LATER, E",L000001
 """
 ROLLCALLS = """\
 congress,chamber,rollnumber,date,bill_number,vote_result,vote_desc,vote_question,dtl_desc
