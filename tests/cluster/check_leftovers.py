@@ -39,4 +39,3 @@ def test_nothing_is_left_after_ctrl_c(start, command):
     assert job.wait() == 130, job.output
     assert job.survivors() == []
     assert "Traceback" not in job.output
-    print(job.output)

@@ -57,7 +57,8 @@ def _parse(root: Any, arguments: list[str]) -> "Command":
     if root.params["verbose"] and "--verbose" not in arguments[:1]:
         arguments = ["--verbose", *arguments]
     rest = arguments[1:] if "--verbose" in arguments[:1] else arguments
-    command, names = root.command, []
+    command = root.command
+    names: list[str] = []
     while hasattr(command, "commands"):
         choices = [name for name in command.commands if name not in ("submit", "jobs")]
         if not rest or rest[0] not in choices:

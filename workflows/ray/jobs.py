@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
-from unittest.mock import patch
 
 from ray.exceptions import AuthenticationError
 from ray.job_submission import JobSubmissionClient
 from requests import RequestException
 
 from nipen.errors import NipenError
-from workflows.ray.session import quiet_ray
+from workflows.ray.session import environment, quiet_ray
 
 _ADDRESS_VARIABLES = ("RAY_API_SERVER_ADDRESS", "RAY_ADDRESS")
 _SECONDS_BETWEEN_POLLS = 0.5
@@ -37,15 +36,15 @@ class Jobs:
     def __init__(self, address: str) -> None:
         self.address = address
         # Ray would let its variables override the address that it is given.
-        with patch.dict(os.environ, RAY_API_SERVER_ADDRESS=address):
+        with environment({"RAY_API_SERVER_ADDRESS": address}):
             self._client = _ImpatientClient(address)
 
-    def start(self, job_id: str, entrypoint: str, command: str, environment: Any = None) -> None:
+    def start(self, job_id: str, entrypoint: str, command: str, runtime_env: Any = None) -> None:
         """`entrypoint` is for the head's shell, and `command` for people."""
         self._client.submit_job(
             entrypoint=entrypoint,
             submission_id=job_id,
-            runtime_env=environment,
+            runtime_env=runtime_env,
             metadata={"command": command},
         )
 

@@ -1,7 +1,9 @@
 """How workers reach the driver, which alone shows progress and writes to storage."""
 
+import math
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,7 +13,10 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from workflows.console import log
+
 _SECONDS_BETWEEN_COLLECTIONS = 0.2
+_SECONDS_OF_SILENCE = 90
 
 
 class Letters:
@@ -61,12 +66,19 @@ def open_mailbox(receive: Callable[[Any], None]) -> Iterator[Mailbox]:
     closing = threading.Event()
 
     def deliver() -> None:
-        last = False
+        last, heard = False, time.monotonic()
         try:
             while not last:
                 last = closing.wait(_SECONDS_BETWEEN_COLLECTIONS)
                 for letter in ray.get(letters.collect.remote()):
                     receive(pickle.loads(letter))
+                    heard = time.monotonic()
+                if time.monotonic() - heard > _SECONDS_OF_SILENCE:
+                    heard = math.inf
+                    log.info(
+                        f"No word from the workers for {_SECONDS_OF_SILENCE} s. They may be busy, "
+                        "or waiting for a node to start or for another job to end."
+                    )
         finally:
             ray.kill(letters)
 

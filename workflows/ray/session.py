@@ -3,9 +3,10 @@
 import logging
 import os
 import secrets
+import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -26,6 +27,7 @@ _SETTINGS = {
     "RAY_AIR_NEW_OUTPUT": "0",  # the new output prints a banner even when told to be silent
     "RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.5",
 }
+_SHOW_IN_DASHBOARD = {"RAY_TRAIN_ENABLE_STATE_TRACKING": "1"}
 # By default Ray reports its use and finds its address by way of a public one, and torch asks DNS
 # for the names of its peers.
 _LOOPBACK_ONLY = {
@@ -35,7 +37,7 @@ _LOOPBACK_ONLY = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
     "RES_OPTIONS": "attempts:0",
     "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER": "0",  # a process that only a cloud's nodes need
-    "GLOO_SOCKET_IFNAME": "lo0" if os.uname().sysname == "Darwin" else "lo",
+    "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
 }
 
 
@@ -54,11 +56,11 @@ def ray_session() -> Iterator[None]:
     import ray
 
     with ExitStack() as stack:
-        stack.enter_context(patch.dict(os.environ, _SETTINGS))
+        stack.enter_context(environment(_SETTINGS))
         stack.enter_context(quiet_ray())
         if not ray.is_initialized():
             if in_job():
-                os.environ["RAY_TRAIN_ENABLE_STATE_TRACKING"] = "1"  # for the dashboard
+                stack.enter_context(environment(_SHOW_IN_DASHBOARD))
                 stack.callback(ray.shutdown)
                 ray.init(address=os.environ.get(JOIN_ADDRESS, "auto"), **_logging())
             else:
@@ -75,7 +77,7 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
     any_agent_port = partial(parameter.RayParams, dashboard_agent_listen_port=0)
     with (
         tempfile.TemporaryDirectory(prefix="nipen-ray-") as home,
-        patch.dict(os.environ, _LOOPBACK_ONLY | _token_setting(Path(home))),
+        environment(_LOOPBACK_ONLY | _token_setting(Path(home))),
         # Ray reads this one of the settings as it is imported, which may have been long ago.
         patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
         # `ray.init` has no option for this port, and a second Ray on it could run no jobs.
@@ -85,7 +87,7 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
         _furnish(Path(home))
         others, ours = set(psutil.Process().children()), set()
         try:
-            with patch.dict(os.environ, HOME=home):
+            with environment({"HOME": home}):
                 started = ray.init(
                     address="local",
                     include_dashboard=dashboard,
@@ -115,6 +117,21 @@ def quiet_ray() -> Iterator[None]:
                 logger = logging.getLogger(name)
                 stack.enter_context(patch.object(logger, "handlers", [logging.NullHandler()]))
         yield
+
+
+@contextmanager
+def environment(variables: Mapping[str, str]) -> Iterator[None]:
+    """`patch.dict` would empty the whole environment for a moment, under Ray's threads."""
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value
 
 
 def token_file() -> Path:

@@ -2,11 +2,9 @@
 
 import logging
 import os
-import signal
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,7 +81,7 @@ def train_on_workers(
         with open_mailbox(driver.receive) as mailbox, tempfile.TemporaryDirectory() as scratch:
             every = hooks.checkpoint_seconds
             orders = ray.put(_Orders(name, build, schedule, resume, every, share.threads, mailbox))
-            trainer = TorchTrainer(
+            trainer = _Trainer(
                 lambda: _work(ray.get(orders)),
                 torch_config=TorchConfig("cpu:gloo,cuda:nccl" if share.gpus else "gloo"),
                 scaling_config=ray.train.ScalingConfig(
@@ -99,8 +97,7 @@ def train_on_workers(
                 datasets={f"tiles-{rank}": shard for rank, shard in enumerate(shards)},
                 dataset_config=ray.train.DataConfig(datasets_to_split=[]),
             )
-            with _plain_failures():
-                trainer.fit()
+            trainer.fit()
     if isinstance(driver.ending, _Trained):
         return driver.ending.history, driver.ending.weights
     raise driver.ending
@@ -135,24 +132,20 @@ class _Driver:
         )
 
 
-@contextmanager
-def _plain_failures() -> Iterator[None]:
-    """Ray Train keeps Ctrl-C for itself, even afterwards, and answers it by exiting with 0."""
-    handler = signal.getsignal(signal.SIGINT)
-    try:
-        yield
-    except SystemExit as stop:
-        raise (stop if stop.code else KeyboardInterrupt) from None
-    except ray.train.TrainingFailedError as error:
-        log.debug(str(error))
-        raise NipenError(
-            f"The workers failed, and starting them again did not help: "
-            f"{str(error).strip().splitlines()[-1]} `nipenctl --verbose` shows their logs; "
-            "--resume goes on from the last checkpoint."
-        ) from error
-    finally:
-        if signal.getsignal(signal.SIGINT) is not handler:
-            signal.signal(signal.SIGINT, handler)
+class _Trainer(TorchTrainer):
+    def _register_sigint_handler(self, controller: Any) -> None:
+        """Leave Ctrl-C alone. Ray's handler would exit the user's Python, and outlast the fit."""
+
+    def fit(self) -> None:
+        try:
+            super().fit()
+        except ray.train.TrainingFailedError as error:
+            log.debug(str(error))
+            raise NipenError(
+                "The workers failed, and starting them again did not help: "
+                f"{str(error).strip().splitlines()[-1]} `nipenctl --verbose` shows their logs; "
+                "--resume goes on from the last checkpoint."
+            ) from error
 
 
 def _work(orders: _Orders) -> None:

@@ -34,6 +34,13 @@ class _Work:
     mailbox: Mailbox
 
 
+@dataclass(frozen=True)
+class _Loss:
+    node: str
+    epoch: int
+    validation: float
+
+
 def run_on_tune(
     function: TrialFunction,
     trials: Mapping[int, Trial],
@@ -48,12 +55,19 @@ def run_on_tune(
     nodes = possible_nodes()
     most = divide(nodes, workers, device, share_gpus=True).workers
     share = divide(nodes, min(most, len(trials)), device, share_gpus=True)
-    recorded = set()
+    recorded: set[int] = set()
+    nodes_heard: set[str] = set()
 
-    def receive(message: tuple[int, Outcome]) -> None:
-        if message[0] not in recorded:
-            record(*message)
-            recorded.add(message[0])
+    def receive(message: tuple[int, Outcome | _Loss]) -> None:
+        index, news = message
+        if isinstance(news, _Loss):
+            if in_job() and news.node not in nodes_heard:
+                nodes_heard.add(news.node)
+                log.info(f"Trials run on {news.node}.")
+            show_loss(trials[index])(news.epoch, news.validation)
+        elif index not in recorded:
+            record(index, news)
+            recorded.add(index)
 
     with open_mailbox(receive) as mailbox, tempfile.TemporaryDirectory() as scratch:
         work = ray.put(_Work(function, trials, data, share.threads, bool(stop_after), mailbox))
@@ -74,7 +88,7 @@ def run_on_tune(
             run_config=tune.RunConfig(
                 name="nipen-trials",
                 storage_path=scratch,
-                callbacks=[_Watcher(trials, show_loss, mailbox)],
+                callbacks=[_Watcher(trials, mailbox)],
                 # Errors are caught in the trial, so only a lost process is tried again.
                 failure_config=tune.FailureConfig(max_failures=1),
                 verbose=int(verbose()),
@@ -107,6 +121,7 @@ def _run(work: _Work, index: int) -> None:
         if work.report_every_loss or time.monotonic() - reported >= _SECONDS_BETWEEN_REPORTS:
             reported = time.monotonic()
             print(f"{trial.name}: epoch {epoch}, validation {loss:.4f}", flush=True)
+            work.mailbox.post((index, _Loss(ray.util.get_node_ip_address(), epoch, loss)))
             tune.report({"epoch": epoch, "validation_loss": loss, "seconds": reported - started})
 
     if torch := sys.modules.get("torch"):
@@ -118,27 +133,13 @@ def _run(work: _Work, index: int) -> None:
 
 
 class _Watcher(tune.Callback):
-    """In the driver: shows losses, and speaks for the trials that ASHA stops."""
+    """In the driver: speaks for the trials that ASHA stops."""
 
-    def __init__(
-        self, trials: Mapping[int, Trial], show_loss: Callable[[Trial], Report], mailbox: Mailbox
-    ) -> None:
-        self._trials, self._show_loss, self._mailbox = trials, show_loss, mailbox
-        self._nodes: set[str] = set()
-
-    def __getstate__(self) -> None:
-        """Tune pickles its callbacks for a restore that we never use, and a bar does not pickle."""
+    def __init__(self, trials: Mapping[int, Trial], mailbox: Mailbox) -> None:
+        self._trials, self._mailbox = trials, mailbox
 
     def on_trial_start(self, **_: Any) -> None:
         self._mailbox.kept()  # raises once outcomes can no longer be kept, which ends the search
-
-    def on_trial_result(self, *, trial: Any, result: dict[str, Any], **_: Any) -> None:
-        if in_job() and result["node_ip"] not in self._nodes:
-            self._nodes.add(result["node_ip"])
-            log.info(f"Trials run on {result['node_ip']}.")
-        if "epoch" in result:
-            report = self._show_loss(self._trials[trial.config["index"]])
-            report(result["epoch"], result["validation_loss"])
 
     def on_trial_complete(self, *, trial: Any, **_: Any) -> None:
         # A trial that ran to its end has posted its outcome by now, and the first one counts.
