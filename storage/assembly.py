@@ -69,8 +69,7 @@ def assemble(
     legislators = _including(legislators, service["legislator_id"], findings, "Members")
     legislators = _with_latest_party(legislators, service)
     if passage_only:  # after service is inferred, since every roll call tells who was there
-        on_passage = is_passage(pl.col("question"))
-        rollcalls = findings.without(rollcalls, ~on_passage, "roll calls not on passage")
+        rollcalls, bills = _on_passage(rollcalls, bills, findings)
         votes = _votes_on(rollcalls, votes)
     dataset = Dataset(
         votes=votes,
@@ -147,6 +146,16 @@ def _real_rollcalls(
             duplicates,
         )
     return (_votes_on(rollcalls, votes) if rollcalls.height < listed else votes), rollcalls
+
+
+def _on_passage(
+    rollcalls: pl.DataFrame, bills: pl.DataFrame, findings: Findings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    kept = findings.without(rollcalls, ~is_passage(pl.col("question")), "roll calls not on passage")
+    # A nomination, known only from its dropped roll calls, would look like a bill awaiting a vote.
+    before, after = (pl.col("bill_id").is_in(t["bill_id"].implode()) for t in (rollcalls, kept))
+    bare = pl.all_horizontal(pl.col("text", "status").is_null())
+    return kept, bills.filter(~(before & ~after & bare))
 
 
 def _votes_on(rollcalls: pl.DataFrame, votes: pl.DataFrame) -> pl.DataFrame:

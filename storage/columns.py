@@ -65,8 +65,6 @@ def _typed(
     column = table[name]
     if column.null_count() == len(column):
         return pl.repeat(None, len(column), dtype=dtype, eager=True).alias(name)
-    if column.dtype.is_nested() and dtype != pl.List:
-        raise StorageError(f"{origin}, column {name}: each cell must hold one value, not a list.")
     if dtype == pl.List:
         return _id_lists(column)
     if dtype == pl.Date and column.dtype in (pl.Date, pl.Datetime):

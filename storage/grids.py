@@ -24,6 +24,8 @@ ROW = "_row"
 COLUMN = "_column"
 
 _SEPARATORS = "\t,;|"
+# Polars would take such a name for a pattern, so it counts as no heading.
+_SELECTOR = re.compile(r"^(\*|\^.*\$)$")
 _PARQUET, _XLSX, _XLS = b"PAR1", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -40,7 +42,7 @@ def read_grid(
     content = location.read()
     with _readable(location):
         if content.startswith(_PARQUET) or location.suffix == ".parquet":
-            cells = pl.scan_parquet(content).cast({pl.String: text})
+            cells = pl.scan_parquet(content).cast({pl.Binary: pl.String}).cast({pl.String: text})
             return cells.with_row_index(ROW, 1).collect(engine="streaming")
         if content.startswith((_XLSX, _XLS)):
             return _sheet(content, location, known, sheet).cast({pl.String: text})
@@ -180,7 +182,7 @@ def _rewritten(content: bytes, separator: str, location: Location) -> bytes:
 def _headed(cells: pl.DataFrame, headings: Row, index: int, location: Location) -> pl.DataFrame:
     """Name the columns. One with no heading is `column_N`, unless it has no cells either."""
     names = {
-        column.name: (heading or "").strip() or f"column_{number}"
+        column.name: _SELECTOR.sub("", (heading or "").strip()) or f"column_{number}"
         for number, (column, heading) in enumerate(zip(cells, headings, strict=True), 1)
         if filled([heading]) or filled(column.unique().to_list())
     }

@@ -57,6 +57,10 @@ def read_cells(
 ) -> pl.DataFrame:
     """A table's trimmed, non-empty rows, with `ROW`, under its headings as they are spelled."""
     grid = read_grid(location, known, compact, sheet)
+    for heading, dtype in grid.schema.items():
+        listed = dtype == pl.List and column_name(heading) == "cosponsor_ids"
+        if dtype.is_nested() and not listed and column_name(heading, known) in known:
+            raise StorageError(f"{location}, column {heading}: put one value in each cell.")
     cells = pl.DataFrame([_trimmed(column, location, compact) for column in grid])
     cells = cells.filter(pl.any_horizontal(pl.exclude(ROW).is_not_null()))
     if cells.is_empty() and not may_be_empty:

@@ -1,6 +1,11 @@
 """Bytes as text, and the limit on a text's length."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
+
+# It would warn of undecodable characters in an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 # The longest bills that Congress has passed have about 6 million characters.
 MAX_TEXT_CHARACTERS = 20_000_000

@@ -83,6 +83,15 @@ def test_a_bad_table_is_refused_by_name_and_cause(write, name, content, message)
         read_table(Location.of(write(name, content)), ["bill_id"])
 
 
+def test_only_cosponsors_may_be_a_list(tmp_path):
+    frame = pl.DataFrame({"cosponsor_ids": [["a"]], "tags": [["b"]], "title": [b"Roads"]})
+    frame.write_parquet(tmp_path / "t.parquet")
+    assert read_table(Location.of(tmp_path / "t.parquet")).rows() == [(["a"], ["b"], "Roads")]
+    frame.rename({"tags": "vote"}).write_parquet(tmp_path / "t.parquet")
+    with pytest.raises(StorageError, match="column vote: put one value in each cell"):
+        read_table(Location.of(tmp_path / "t.parquet"))
+
+
 def test_a_text_past_the_limit_is_refused(write, monkeypatch):
     monkeypatch.setattr(tables, "MAX_TEXT_CHARACTERS", 10)
     with pytest.raises(StorageError, match="column text: a text is longer than the limit"):

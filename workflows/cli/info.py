@@ -47,13 +47,13 @@ def info(
 def _lines(settings: Mapping[str, Any], indent: str = "  ") -> Iterator[str]:
     for name, value in settings.items():
         if isinstance(value, Mapping):
-            yield f"{indent}{name}:"
-            yield from _lines(value, indent + "  ")
-        elif isinstance(value, list) and len(value) > 12:
-            yield f"{indent}{name}: {len(value):,} values"
-        elif value is not None:
-            yield (
-                f"{indent}{name}: {value:.4g}"
-                if isinstance(value, float)
-                else f"{indent}{name}: {value}"
-            )
+            if inner := list(_lines(value, indent + "  ")):
+                yield from (f"{indent}{name}:", *inner)
+        elif value not in (None, []):
+            yield f"{indent}{name}: {_shown(value)}"
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return f"{len(value):,} values" if len(value) > 12 else ", ".join(map(_shown, value))
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

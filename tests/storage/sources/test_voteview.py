@@ -68,8 +68,9 @@ def test_every_roll_call_has_text_and_none_of_it_tells_the_outcome(ingested):
         ("RS1110003", "On the Cloture Motion", "3/5", "seats"),
         ("RH1110001", "TO PASS THE BILL ON RAILS.", None, None),
     ]
-    passage = ingested(rollcalls="passage").data.rollcalls["rollcall_id"]
-    assert passage.to_list() == ["RS1110002", "RH1110001"]
+    passage = ingested(rollcalls="passage").data
+    assert passage.rollcalls["rollcall_id"].to_list() == ["RS1110002", "RH1110001"]
+    assert passage.bills["bill_id"].to_list() == ["hr26-111", "RH1110001"]
 
 
 def test_newer_files_state_the_threshold(write, ingested):
