@@ -12,7 +12,7 @@ UNKNOWN = -1  # in place of a party, a state, a sponsor, a text or a panel
 
 @dataclass(frozen=True)
 class Members:
-    """The real members, then a newcomer for each party and one with none, to stand for strangers."""
+    """The real members, then stand-ins for strangers: one for each party, and one with none."""
 
     party: np.ndarray  # the latest
     state: np.ndarray
@@ -30,6 +30,7 @@ class Seats:
     term: np.ndarray  # terms are numbered in order of time
     party: np.ndarray
     absence: np.ndarray  # the share of roll calls missed
+    swing: np.ndarray  # the relative variance of the chamber's absence rate between roll calls
 
     def __len__(self) -> int:
         return len(self.member)
@@ -57,14 +58,12 @@ class Rollcalls:
     title: csr_array  # (roll calls, phrases)
     text: np.ndarray  # a row of `bags`
     bags: csr_array  # w: (distinct texts, words), as counts, commonest word first
-    topics: np.ndarray  # (distinct texts, topics): shares, for a model that is given its topics
 
     def __len__(self) -> int:
         return len(self.chamber)
 
     def take(self, rows: np.ndarray) -> Self:
-        by_text = ("bags", "topics")
-        names = [each.name for each in fields(self) if each.name not in by_text]
+        names = [each.name for each in fields(self) if each.name != "bags"]
         return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
 

@@ -30,7 +30,8 @@ provides providing provision provisions purpose purposes regarding related relat
 repeals repeated report reported reports require required requirement requirements requires
 requiring resolution respect revise revised revises sec secs secretary section sections sense seq
 set sets shall specified specifies state states subject submit subsection subtitle summary term
-title united use used version vii viii year years
+title united use used version vii viii year years accompany activities agencies agency closed
+date department ending fiscal funds located modified points program programs res september
 """
 _STOP_WORDS = ENGLISH_STOP_WORDS | frozenset(_DRAFTING.split())
 _WORD = re.compile(r"[^\W\d_]{2,}")

@@ -14,6 +14,7 @@ from storage.spellings import respell
 from storage.tables import read_table, write_table
 from workflows.labels import number
 from workflows.runs import FittedRun, load_run
+from workflows.switchers import split_ids
 from workflows.tensors import Prepared
 
 PAIR = ("legislator_id", "rollcall_id")
@@ -29,8 +30,14 @@ def predict_file(run: Location, pairs: Location, out: Location, force: bool = Fa
 
 def predict(run: FittedRun, pairs: pl.DataFrame, origin: str = "The pairs") -> pl.DataFrame:
     labels = run.prepared.labels
-    members = _places(pairs["legislator_id"], labels.legislators, origin)
-    rollcalls = _places(pairs["rollcall_id"], labels.rollcalls, origin)
+    spelled = pl.DataFrame(
+        [
+            _spelled(pairs["legislator_id"], labels.legislators, origin),
+            _spelled(pairs["rollcall_id"], labels.rollcalls, origin),
+        ]
+    )
+    members = number(split_ids(run.dataset, spelled), labels.legislators)
+    rollcalls = number(spelled["rollcall_id"], labels.rollcalls)
     unseen = run.prepared.legislature.panel[rollcalls] == UNKNOWN
     if unseen.any() and Can.FORECAST not in run.spec.can:
         raise NipenError(
@@ -57,8 +64,9 @@ def predict_held_out(
     return p_yea
 
 
-def _places(ids: pl.Series, known: list[str], origin: str) -> np.ndarray:
-    places = number(respell(ids.cast(pl.String), pl.Series(known)), known)
+def _spelled(ids: pl.Series, known: list[str], origin: str) -> pl.Series:
+    spelled = respell(ids.cast(pl.String), pl.Series(known)).alias(ids.name)
+    places = number(spelled, known)
     if (places == UNKNOWN).any():
         unknown = ids.filter(places == UNKNOWN).cast(pl.String).fill_null("")
         raise NipenError(
@@ -66,4 +74,4 @@ def _places(ids: pl.Series, known: list[str], origin: str) -> np.ndarray:
             f"{len(ids):,} rows have an unknown one). Its ids look like '{known[0]}'. "
             "For a roll call that has not happened, use `nipenctl forecast`."
         )
-    return places
+    return spelled

@@ -1,12 +1,13 @@
 """From a dataset's tables to the arrays that models read."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from nipen.attendance import measure_attendance
 from nipen.errors import NipenError
 from nipen.legislature import UNKNOWN, Legislature, Members, Rollcalls, Seats
 from nipen.tiles import find_panels
@@ -15,7 +16,6 @@ from storage.dataset import Dataset
 from workflows.labels import Labels, number
 
 CAST = pl.col("vote").is_in(["yea", "nay"])
-_USUAL_ABSENCE_WEIGHT = 10  # how many roll calls of a member's own the usual rate is worth
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,6 @@ def describe_rollcalls(table: pl.DataFrame, labels: Labels, vocabulary: Vocabula
         title=vocabulary.count_phrases(words["title"].to_list()),
         text=np.where(np.diff(bags.indptr)[text] > 0, text, UNKNOWN),
         bags=bags,
-        topics=np.zeros((len(texts), 0), dtype=np.float32),
     )
 
 
@@ -164,25 +163,15 @@ def _seats(
         .agg(pl.col("party").last(), pl.col("start").min(), pl.col("end").max())
         .sort("member", "term", "chamber")
     )
-    absence = np.zeros(len(seats), dtype=np.float32)
+    attendance = np.zeros((2, len(seats)), dtype=np.float32)
     for (chamber, term), block in seats.with_row_index().group_by("chamber", "term"):
         rows = np.flatnonzero((rollcalls.chamber == chamber) & (rollcalls.term == term))
-        cast, unknown = (
-            each[rows][:, block["member"].to_numpy()].toarray() > 0 for each in (voted, hidden)
-        )
-        day = rollcalls.day[rows, None]
+        columns, day = block["member"].to_numpy(), rollcalls.day[rows, None]
+        cast, unknown = (each[rows][:, columns].toarray() > 0 for each in (voted, hidden))
         due = ~(day < block["start"].to_numpy()) & ~(day > block["end"].to_numpy()) & ~unknown
-        # Only floor votes show attendance: most of a chamber sits on no given committee.
-        due &= (2 * (cast & due).sum(1) > due.sum(1))[:, None] & cast.any(1)[:, None]
-        missed, faced = (due & ~cast).sum(0), due.sum(0)
-        usual = missed.sum() / faced.sum() if faced.any() else np.nan
-        absence[block["index"].to_numpy()] = (missed + _USUAL_ABSENCE_WEIGHT * usual) / (
-            faced + _USUAL_ABSENCE_WEIGHT
-        )
-    measured = ~np.isnan(absence)
-    absence[~measured] = absence[measured].mean() if measured.any() else 0
-    columns = (
-        seats[name].to_numpy(writable=True) for name in ("member", "chamber", "term", "party")
-    )
-    member, chamber_of, term_of, party = columns
-    return Seats(member, chamber_of, term_of, party, absence)
+        measured = measure_attendance(cast, due)
+        attendance[0, block["index"]], attendance[1, block["index"]] = astuple(measured)
+    known = ~np.isnan(attendance[0])
+    attendance[:, ~known] = np.median(attendance[:, known], axis=1)[:, None] if known.any() else 0
+    keys = seats.select("member", "chamber", "term", "party").to_numpy(writable=True).T
+    return Seats(*keys, *attendance)

@@ -29,8 +29,8 @@ class Autoencoder(nn.Module):
         """z: (texts, topics)."""
         return self._code(bags)[:, : self.topics]
 
-    def losses(self, bags: csr_array, seeds: np.ndarray) -> tuple[Tensor, Tensor]:
-        """z, and each text's loss. A text's noise depends only on its own seed."""
+    def losses(self, bags: csr_array, texts: np.ndarray, seed: int) -> tuple[Tensor, Tensor]:
+        """z and the loss for some rows of `bags`. A row's noise does not depend on the others."""
         raise NotImplementedError
 
     def start_from(self, bags: csr_array) -> None:
@@ -70,10 +70,11 @@ class VariationalAutoencoder(Autoencoder):
     def __init__(self, words: int, outer: int, inner: int, topics: int) -> None:
         super().__init__(words, outer, inner, topics, code=2 * topics)
 
-    def losses(self, bags: csr_array, seeds: np.ndarray) -> tuple[Tensor, Tensor]:
+    def losses(self, bags: csr_array, texts: np.ndarray, seed: int) -> tuple[Tensor, Tensor]:
+        draws = np.random.default_rng(seed).standard_normal((bags.shape[0], self.topics))
+        bags = bags[texts]
         mean, log_variance = self._code(bags).chunk(2, dim=1)
-        draws = [np.random.default_rng(seed).standard_normal(self.topics) for seed in seeds]
-        noise = torch.from_numpy(np.stack(draws)).to(mean)
+        noise = torch.from_numpy(draws[texts]).to(mean)
         words = self.decoder(mean + (0.5 * log_variance).exp() * noise).log_softmax(1)
         divergence = 0.5 * (mean.square() + log_variance.exp() - log_variance - 1).sum(1)
         return mean, divergence - (self._dense(bags.log1p()) * words).sum(1)
@@ -89,9 +90,12 @@ class DenoisingAutoencoder(Autoencoder):
         super().__init__(words, outer, inner, topics, code=topics)
         self._masking = masking
 
-    def losses(self, bags: csr_array, seeds: np.ndarray) -> tuple[Tensor, Tensor]:
-        sizes = zip(seeds, np.diff(bags.indptr), strict=True)
-        draws = np.concatenate([np.random.default_rng(seed).random(size) for seed, size in sizes])
+    def losses(self, bags: csr_array, texts: np.ndarray, seed: int) -> tuple[Tensor, Tensor]:
+        # Each text reads its mask from its own place in one long strip of random numbers.
+        random, words = np.random.default_rng(seed), bags.shape[1]
+        strip, starts = random.random(10 * words), random.integers(9 * words, size=bags.shape[0])
+        bags = bags[texts]
+        draws = strip[np.repeat(starts[texts], np.diff(bags.indptr)) + bags.indices]
         kept = torch.from_numpy(draws >= self._masking) / (1 - self._masking)
         code = self._code(bags, kept)
         error = self.decoder(code).sigmoid() - self._dense(bags.sign())

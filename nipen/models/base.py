@@ -73,7 +73,11 @@ class VoteModel(nn.Module):
 
     def steps(self, epoch: int, tiles: Sequence[Tile], seed: int) -> Iterator[Step]:
         """An epoch's updates on a worker that holds `tiles`."""
-        yield self.vote_step(list(self.parameters()), tiles, derive_seed(seed, epoch))
+        yield self.vote_step(self.voting_parameters(), tiles, derive_seed(seed, epoch))
+
+    def voting_parameters(self) -> list[nn.Parameter]:
+        """The parameters that a step on the votes updates."""
+        return list(self.parameters())
 
     def vote_step(self, parameters: list[nn.Parameter], tiles: Sequence[Tile], seed: int) -> Step:
         losses = (self.loss(tile, noise_from(seed, tile.index)) for tile in tiles)

@@ -103,9 +103,7 @@ class ReadingModel(AnalogueModel):
         def losses() -> Iterator[Tensor]:
             texts, which = np.unique(self._text[rollcalls], return_inverse=True)
             if len(texts):
-                codes, text_losses = self.autoencoder.losses(
-                    self._bags[texts], seed + texts.astype(np.int64)
-                )
+                codes, text_losses = self.autoencoder.losses(self._bags, texts, seed)
                 share = torch.from_numpy(self._share[self._text[rollcalls]]).to(self.device)
                 offsets = self.latents.detach()[rollcalls] - codes[which]
                 own = self.config.lambda_n * text_losses[which] @ share

@@ -5,9 +5,16 @@ from dataclasses import dataclass
 from enum import Flag, auto
 
 from nipen.errors import NipenError
+from nipen.models.autorec import AutoRec, AutoRecConfig
 from nipen.models.base import VoteConfig, VoteModel
+from nipen.models.cdae import Cdae, CdaeConfig
+from nipen.models.cdl import Cdl, CdlConfig
+from nipen.models.irt import Irt, IrtConfig
 from nipen.models.nipen_pgm import LowRankConfig, NipenPgm, PgmConfig, SdaeConfig
 from nipen.models.nipen_tensor import NipenTensor, TensorConfig
+from nipen.models.plus.model import NipenPlus, PlusConfig
+from nipen.models.tfipm import Tfipm, TfipmConfig
+from nipen.models.trustsvd import TrustSvd, TrustSvdConfig
 
 
 class Can(Flag):
@@ -15,7 +22,7 @@ class Can(Flag):
     POINTS = auto()  # places members: `space`
     TOPICS = auto()  # a dimension for each topic: `topic_words` and `text_topics`
     TRUST = auto()  # `trust`, `terms`, `content_scale` and `network_scale`
-    SCALE = auto()  # is given topics, and has a left-right scale with drift and topic points
+    SCALE = auto()  # has a left-right scale with drift and topic points
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,20 @@ _NIPEN = Can.FORECAST | Can.POINTS | Can.TOPICS | Can.TRUST
 MODELS = {
     spec.name: spec
     for spec in (
+        ModelSpec("nipen-plus", NipenPlus, PlusConfig, _NIPEN | Can.SCALE),
         ModelSpec("nipen-pgm", NipenPgm, PgmConfig, _NIPEN),
         ModelSpec("nipen-pgm-sdae", NipenPgm, SdaeConfig, _NIPEN),
         ModelSpec("nipen-pgm-lowrank", NipenPgm, LowRankConfig, _NIPEN),
         ModelSpec("nipen-tensor", NipenTensor, TensorConfig, _NIPEN),
+        ModelSpec("tfipm", Tfipm, TfipmConfig, _NIPEN & ~Can.TRUST, baseline=True),
+        ModelSpec("autorec", AutoRec, AutoRecConfig, Can(0), baseline=True),
+        ModelSpec("trustsvd", TrustSvd, TrustSvdConfig, Can(0), baseline=True),
+        ModelSpec("cdae", Cdae, CdaeConfig, Can(0), baseline=True),
+        ModelSpec("cdl", Cdl, CdlConfig, _NIPEN & ~Can.TRUST, baseline=True),
+        ModelSpec("irt", Irt, IrtConfig, Can.POINTS, baseline=True),
     )
 }
-DEFAULT_MODEL = "nipen-pgm"
+DEFAULT_MODEL = "nipen-plus"
 
 
 def find_model(name: str | None) -> ModelSpec:

@@ -11,9 +11,10 @@ from storage.errors import StorageError
 from workflows.cli.evaluate import evaluate, tune
 from workflows.cli.fetch import fetch
 from workflows.cli.fit import fit
-from workflows.cli.jobs import jobs
+from workflows.cli.forecast import forecast
 from workflows.cli.info import info
 from workflows.cli.ingest import ingest
+from workflows.cli.jobs import jobs
 from workflows.cli.passage import passage
 from workflows.cli.predict import predict
 from workflows.cli.speech import speech
@@ -46,6 +47,7 @@ app.command()(ingest)
 app.command()(info)
 app.command()(fit)
 app.command()(predict)
+app.command()(forecast)
 app.command()(evaluate)
 app.command()(tune)
 app.command()(submit)

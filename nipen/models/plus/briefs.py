@@ -1,0 +1,153 @@
+"""All that is known of a roll call before the vote, as the agenda network reads it.
+
+Everything is put relative to the majority and the sponsor, so that what is learnt under one
+party's control carries over to the other's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array, vstack
+from torch import Tensor
+
+from nipen.legislature import UNKNOWN, Rollcalls
+from nipen.models.plus import precedents
+
+SPONSOR_FACTS, SPONSOR_TRAITS = 10, 4
+CHAMBER_FACTS, CHAMBER_TRAITS = 3, 7
+PRECEDENT_FACTS = 4 * precedents.KINDS
+
+
+@dataclass(frozen=True)
+class Briefs:
+    """Facts are of a roll call; traits are of a pattern, as it would play out on that roll call."""
+
+    place: Tensor  # (roll calls, 2): chamber and term
+    words: csr_array
+    procedure: csr_array
+    chamber_facts: Tensor  # (roll calls, facts)
+    sponsor_facts: Tensor
+    precedent_facts: Tensor
+    chamber_traits: Tensor  # (roll calls, patterns, traits)
+    sponsor_traits: Tensor
+    precedent_traits: Tensor
+
+    def __getitem__(self, rows: np.ndarray) -> "Briefs":
+        return Briefs(*(getattr(self, each.name)[rows] for each in fields(self)))
+
+    @staticmethod
+    def join(parts: Sequence["Briefs"]) -> "Briefs":
+        def stacked(pieces: list) -> Tensor | csr_array:
+            sparse = isinstance(pieces[0], csr_array)
+            return csr_array(vstack(pieces, format="csr")) if sparse else torch.cat(pieces)
+
+        return Briefs(*(stacked([getattr(p, each.name) for p in parts]) for each in fields(Briefs)))
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """Every member as they stood in one term, whether or not they sit in this chamber."""
+
+    present: Tensor  # (voters,): the members who do
+    party: Tensor  # (members,)
+    chances: Tensor  # (patterns, members): of a yea
+    position: Tensor  # (members,): on the first dimension
+
+    def majority(self) -> Tensor:
+        """(members,): who is of the chamber's largest party, or without parties its larger side."""
+        parties = self.party[self.present]
+        if (parties != UNKNOWN).any():
+            return self.party == parties[parties != UNKNOWN].bincount().argmax()
+        position = self.position[self.present]
+        return (self.position - position.mean()) * (position.median() - position.mean()) >= 0
+
+
+def brief(
+    coming: Rollcalls, words: csr_array, totals: Tensor, shares: Tensor, sitting: Sitting
+) -> Briefs:
+    """Describe roll calls of one chamber and term. `totals` are their precedents."""
+    count, majority = len(coming), sitting.majority()
+    seated = torch.zeros(len(majority)).index_add_(
+        0, sitting.present, torch.ones(len(sitting.present))
+    )
+    sides = torch.stack([seated * majority, seated * ~majority, seated])
+    support = _averaging(sides) @ sitting.chances.T  # (majority / minority / all, patterns)
+    threshold = torch.from_numpy(np.nan_to_num(coming.threshold, nan=0.5)).float()
+    margin = (10 * (support[2] - threshold[:, None])).tanh()
+    steady = torch.cat([2 * support - 1, _log_odds(support)]).T.expand(count, -1, -1)
+    control = (sides[0].sum() / seated.sum()).expand(count)
+    polarity = _averaging(sides) @ sitting.position
+    chamber_facts = [
+        6 * (threshold - 0.5),
+        5 * (control - 0.5),
+        (polarity[0] - polarity[1]).sign().expand(count),
+    ]
+
+    weight = totals.sum(2, keepdim=True)
+    likely = (totals + 0.05 * shares) / (weight + 0.05)
+    expected = likely @ torch.cat([2 * support[:2] - 1, _log_odds(support[2:])]).T
+    sponsor_facts, sponsor_traits = _sponsors(
+        coming, sitting, majority, seated, support, chamber_facts[2][0]
+    )
+    return Briefs(
+        place=torch.from_numpy(np.stack([coming.chamber, coming.term], axis=1)).long(),
+        words=words,
+        procedure=coming.procedure,
+        chamber_facts=torch.stack(chamber_facts, dim=1),
+        sponsor_facts=sponsor_facts,
+        precedent_facts=torch.cat([expected, weight / (weight + 0.3)], dim=2).flatten(1),
+        chamber_traits=torch.cat([steady, margin[..., None]], dim=2),
+        sponsor_traits=sponsor_traits,
+        precedent_traits=(likely / shares + 0.1).log().transpose(1, 2) / 2,
+    )
+
+
+def _sponsors(
+    coming: Rollcalls,
+    sitting: Sitting,
+    majority: Tensor,
+    seated: Tensor,
+    support: Tensor,
+    side: Tensor,
+) -> tuple[Tensor, Tensor]:
+    sponsor = torch.from_numpy(coming.sponsor).long()
+    known, leads = (sponsor != UNKNOWN).float(), majority[sponsor]
+    position = side * sitting.position
+    own_side = support[(~leads).long()]
+
+    def over_cosponsors(values: Tensor) -> Tensor:
+        return torch.from_numpy(coming.cosponsors @ values.float().numpy()).float()
+
+    count = over_cosponsors(torch.ones_like(position))
+    some, each = (count > 0).float(), 1 / count.clamp(min=1)
+    with_majority = over_cosponsors(majority)
+    facts = [
+        known,
+        known * (2 * leads - 1),
+        known * seated[sponsor].clamp(max=1),
+        known * position[sponsor],
+        known * position[sponsor].abs(),
+        some,
+        with_majority.log1p() / 2,
+        (count - with_majority).log1p() / 2,
+        over_cosponsors(position) * each,
+        with_majority * (count - with_majority) * each**2 * 4,
+    ]
+    backing = over_cosponsors(sitting.chances.T) * each[:, None]
+    traits = [
+        known[:, None] * _log_odds(sitting.chances.T[sponsor]),
+        known[:, None] * (2 * own_side - 1),
+        known[:, None] * (2 * support[leads.long()] - 1),
+        some[:, None] * _log_odds(backing),
+    ]
+    return torch.stack(facts, dim=1), torch.stack(traits, dim=2)
+
+
+def _averaging(weights: Tensor) -> Tensor:
+    return weights / weights.sum(1, keepdim=True).clamp(min=1)
+
+
+def _log_odds(chances: Tensor) -> Tensor:
+    return chances.logit(eps=1e-3) / 4

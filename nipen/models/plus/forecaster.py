@@ -1,0 +1,116 @@
+"""The prior over a roll call's parameters: patterns, weighted by what is known beforehand."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from nipen.legislature import Legislature, Rollcalls
+from nipen.models.beliefs import Belief, Gaussians, Voters, damping
+from nipen.models.plus.agenda import Agenda, AgendaTask, H, Record
+from nipen.models.plus.briefs import Briefs, Sitting, brief
+from nipen.models.plus.patterns import Ballots, Patterns
+from nipen.models.plus.precedents import Precedents
+from nipen.tiles import Tile
+from nipen.training.loop import Schedule, derive_seed, train
+
+_PATTERN_ROUNDS = 2
+_BLOCS = 12
+
+
+class Forecaster(nn.Module):
+    posteriors: Tensor
+
+    def __init__(self, legislature: Legislature, size: int, patterns: int, networks: int) -> None:
+        super().__init__()
+        self._legislature = legislature
+        self.patterns = Patterns(patterns, size)
+        self.agendas = nn.ModuleList(Agenda(legislature, patterns) for _ in range(networks))
+        # Each training roll call's share of each pattern, for use as precedent.
+        self.register_buffer("posteriors", torch.zeros(len(legislature.rollcalls), patterns))
+
+    @torch.no_grad()
+    def learn_patterns(
+        self, tiles: Sequence[Tile], ballots: Sequence[Ballots], prior: Gaussians, seed: int
+    ) -> None:
+        beliefs = [(prior + each.evidence).belief() for each in ballots]
+        belief = Belief(
+            torch.cat([b.mean for b in beliefs]), torch.cat([b.covariance for b in beliefs])
+        )
+        vectors = torch.cat([each.voters.vectors for each in ballots])
+        probes = vectors[:: max(1, len(vectors) // 64)]
+        self.patterns.start_from(
+            belief, (belief.mean @ probes.T / H.get("temp", 2)).sigmoid(), seed
+        )
+        for _ in range(int(H.get("rounds", _PATTERN_ROUNDS))):
+            log_shares = self.patterns.shares.log()
+            self.patterns.improve(self.patterns.explain(each, log_shares) for each in ballots)
+        log_shares = self.patterns.shares.log()
+        for tile, each in zip(tiles, ballots, strict=True):
+            log_likelihood = self.patterns.explain(each, log_shares).log_likelihood
+            self.posteriors[tile.rollcalls] = (log_shares + log_likelihood).softmax(1)
+
+    def learn_agendas(self, tiles: Sequence[Tile], sittings: Sequence[Sitting], seed: int) -> None:
+        """Train each network with a different part of the bills spared to stop on."""
+        with torch.no_grad():
+            record = self._record(tiles, sittings)
+        bills = self._legislature.rollcalls.bill[
+            torch.cat([tile.rollcalls for tile in tiles]).numpy()
+        ]
+        parts = max(len(self.agendas), 6)
+        part = np.random.default_rng(seed).permutation(bills.max() + 1)[bills] % parts
+        for number, agenda in enumerate(self.agendas):
+            spared = part == number
+            if 0 < spared.sum() < len(spared):
+                schedule = Schedule(
+                    int(H["epochs"]), int(H["patience"]), seed=derive_seed(seed, number)
+                )
+                self.log = train(AgendaTask(agenda, record, spared), schedule)
+
+    def log_prior(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Tensor:
+        """(roll calls, patterns), for roll calls of one chamber and term."""
+        log_shares = self.patterns.shares.log()
+        if not len(self.agendas):
+            return log_shares.expand(len(coming), -1)
+        briefs = self._brief(coming, sitting, own)
+        weights = torch.stack([(agenda(briefs) + log_shares).softmax(1) for agenda in self.agendas])
+        return weights.mean(0).clamp(min=1e-12).log()
+
+    def chances(self, everyone: Voters) -> Tensor:
+        """(patterns, members): of a yea."""
+        mean, variance = self.patterns.belief().logits(everyone)
+        return (mean * damping(variance)).sigmoid()
+
+    def _brief(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Briefs:
+        words = self._precedents.read(coming)
+        totals = self._precedents.totals(coming, words, self.posteriors, own)
+        return brief(coming, words, totals, self.patterns.shares, sitting)
+
+    def _record(self, tiles: Sequence[Tile], sittings: Sequence[Sitting]) -> Record:
+        briefs, chances, yeas, nays = [], [], [], []
+        for tile, sitting in zip(tiles, sittings, strict=True):
+            briefs.append(
+                self._brief(self._legislature.rollcalls.take(tile.rollcalls.numpy()), sitting, True)
+            )
+            order = np.lexsort((sitting.position[tile.members], sitting.party[tile.members]))
+            bloc = torch.from_numpy(order.argsort() * _BLOCS // len(order))
+            blocs = nn.functional.one_hot(bloc, _BLOCS).float()
+            chances.append(sitting.chances[:, tile.members] @ blocs / blocs.sum(0).clamp(min=1))
+            cast = tile.signs.abs().sum(1, keepdim=True).clamp(min=1)
+            yeas.append((tile.votes > 0).float() @ blocs / cast)
+            nays.append((tile.votes < 0).float() @ blocs / cast)
+        return Record(
+            Briefs.join(briefs),
+            self.patterns.shares.log(),
+            torch.cat([self.posteriors[tile.rollcalls] for tile in tiles]),
+            torch.repeat_interleave(torch.tensor([len(tile.rollcalls) for tile in tiles])),
+            torch.stack(chances),
+            torch.cat(yeas),
+            torch.cat(nays),
+        )
+
+    @cached_property
+    def _precedents(self) -> Precedents:
+        return Precedents(self._legislature)

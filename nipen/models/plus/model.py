@@ -1,0 +1,175 @@
+"""p(yea) = σ(α_ut · (a_d · x_ut + η_d) + loyalty_ud + β_u · Σ_u' τ_uu' · e_u'd)
+
+`a` and `η` are integrated out, and `e` is how far a known vote was from what was expected.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor, nn
+
+from nipen.config import setting
+from nipen.legislature import UNKNOWN, Legislature, Rollcalls
+from nipen.models.base import Outlook
+from nipen.models.beliefs import Fit, Voters, damping, first_evidence, infer
+from nipen.models.operations import rows, vote_nll
+from nipen.models.plus.briefs import Sitting
+from nipen.models.plus.careers import Careers
+from nipen.models.plus.forecaster import Forecaster
+from nipen.models.plus.loyalties import Loyalties
+from nipen.models.plus.patterns import Ballots
+from nipen.models.plus.subjects import Subjects
+from nipen.models.spatial import SpatialConfig, SpatialModel
+from nipen.models.spectral import starting_points
+from nipen.models.trust import Trust
+from nipen.tiles import Tile
+
+_ROLLCALLS_PER_PATTERN = 25
+_RATES = {
+    "trust.weights": 0.1,
+    "careers.parties": 0.3,
+    "careers.party_steps": 0.1,
+    "careers.steps.means": 0.3,
+    "careers.steps.log_variances": 2.0,
+    "careers.members.log_variances": 2.0,
+}
+
+
+@dataclass(frozen=True)
+class PlusConfig(SpatialConfig):
+    dims: int = setting(16, least=1, below=51)
+    topics: int = setting(10, least=1, below=201)
+    patterns: int = setting(48, least=1, below=501)  # the most; few roll calls get fewer
+    networks: int = setting(3, least=0, below=51)  # agenda networks, averaged
+    drift: bool = True
+    network: bool = True
+    lambda_tau: float = setting(40.0, least=0)  # the prior precision of trust
+    lambda_leaning: float = setting(2.5, least=0)  # of a member's leanings on subjects
+    lambda_beta: float = setting(10.0, least=0)  # and of β, around 1
+
+
+class NipenPlus(SpatialModel):
+    config: PlusConfig
+
+    def __init__(self, config: PlusConfig, legislature: Legislature) -> None:
+        super().__init__(config, legislature)
+        self.careers = Careers(legislature, 1 + config.dims)  # α - 1, then α · x
+        self.loyalties = Loyalties(legislature.members)
+        self.subjects = Subjects(legislature, config.topics)
+        self.trust = Trust(legislature)
+        self.network_scale = nn.Parameter(torch.ones(len(legislature.members)))  # β
+        seen = int((legislature.panel != UNKNOWN).sum())
+        patterns = min(config.patterns, 1 + seen // _ROLLCALLS_PER_PATTERN)
+        self.forecaster = Forecaster(legislature, 1 + config.dims, patterns, config.networks)
+
+    def initialise(self, tiles: Sequence[Tile]) -> None:
+        points = starting_points(self.legislature, tiles, self.config.dims)
+        points[:, 1:] *= 0.7
+        self.careers.start_at(nn.functional.pad(points, (1, 0)), tiles)
+        self.subjects.learn()
+        super().initialise(tiles)
+
+    def vectors(self, tile: Tile) -> tuple[Tensor, Tensor]:
+        means, variances = self.careers(tile)
+        return torch.cat([means[:, :1] + 1, means[:, 1:]], dim=1), variances
+
+    def offsets(self, tile: Tile) -> Tensor:
+        return self._offsets(tile, self.legislature.rollcalls)
+
+    def loss(self, tile: Tile, noise: torch.Generator) -> Tensor:
+        loss, fit, mean, variance = self.spatial_loss(tile)
+        if not self.config.network:
+            return loss
+        # Trust learns what is left over once each vote is predicted as if it were held out.
+        mean, variance = fit.without_own_vote(mean, variance)
+        logits = torch.addcmul(self._network(tile, fit.residual), mean, damping(variance))
+        return vote_nll(logits, tile.signs) + (loss - loss.detach())
+
+    def logits(self, tile: Tile) -> Tensor:
+        """Under the plain prior of training. `predict` does better once the model is finished."""
+        content, network = self.terms(tile)
+        return content + network
+
+    def terms(self, tile: Tile) -> tuple[Tensor, Tensor]:
+        mean, variance = self.moments(tile)
+        return mean * damping(variance), self._network(
+            tile, Fit(mean, variance, tile.signs).residual
+        )
+
+    def prior(self) -> Tensor:
+        network = self.config.lambda_tau * self.trust.squared_norm()
+        network = network + self.config.lambda_beta * (self.network_scale - 1).square().sum()
+        leanings = self.config.lambda_leaning * self.subjects.leanings.square().sum()
+        return self.careers.prior() + self.loyalties.prior() + (network + leanings) / 2
+
+    def voting_parameters(self) -> list[nn.Parameter]:
+        return [p for name, p in self.named_parameters() if not name.startswith("forecaster.")]
+
+    def rate(self, name: str) -> float:
+        if name.endswith(("steps", "steps.means")) and not self.config.drift:
+            return 0.0
+        return _RATES.get(name, 1.0)
+
+    def used_rows(self, tiles: Sequence[Tile]) -> dict[str, Tensor]:
+        return super().used_rows(tiles) | self.trust.used_rows(tiles)
+
+    def finish(self, tiles: Sequence[Tile], seed: int) -> None:
+        super().finish(tiles, seed)
+        with torch.no_grad():
+            self.careers.members.widen_unobserved()
+            self.careers.steps.widen_unobserved()
+            ballots = [
+                Ballots(
+                    Voters(*self.vectors(tile)), tile.signs, self.offsets(tile), self.evidence(tile)
+                )
+                for tile in tiles
+            ]
+            self.forecaster.learn_patterns(tiles, ballots, self.rollcall_prior(), seed)
+            sittings = [self._sitting(tile) for tile in tiles]
+        self.forecaster.learn_agendas(tiles, sittings, seed)
+
+    def predict(self, tile: Tile) -> Tensor:
+        return self.forecast(tile, self.legislature.rollcalls, 0, torch.Generator()).p_yea
+
+    def forecast(
+        self, tile: Tile, coming: Rollcalls, draws: int, noise: torch.Generator
+    ) -> Outlook:
+        own = coming is self.legislature.rollcalls
+        log_prior = self.forecaster.log_prior(
+            coming.take(tile.rollcalls.numpy()), self._sitting(tile), own
+        )
+        voters, offsets = Voters(*self.vectors(tile)), self._offsets(tile, coming)
+        start = first_evidence(voters, tile.signs)
+        evidence = infer(self.rollcall_prior(), start, voters, offsets, tile.signs, steps=7)
+        ballots = Ballots(voters, tile.signs, offsets, evidence)
+        candidates = self.forecaster.patterns.explain(ballots, log_prior)
+
+        p_yea = candidates.chances(ballots, log_prior)
+        network = self._network(tile, ((tile.votes > 0).float() - p_yea) * tile.signs.abs())
+        p_yea = (p_yea.logit(eps=1e-6) + network).sigmoid()
+        if not draws:
+            return Outlook(p_yea, p_yea[:, None][:, :0])
+        parameters = candidates.draw(log_prior, draws, noise)
+        logits = parameters @ voters.vectors.T + (offsets + network)[:, None]
+        return Outlook(
+            p_yea, logits.mul_(damping(parameters.square() @ voters.doubts.T)).sigmoid_()
+        )
+
+    def topic_words(self) -> Tensor:
+        return self.subjects.topic_words()
+
+    def text_topics(self, rollcalls: Rollcalls) -> Tensor:
+        return self.subjects.text_topics(rollcalls)
+
+    def _offsets(self, tile: Tile, rollcalls: Rollcalls) -> Tensor:
+        return self.subjects(tile, rollcalls) + self.loyalties(tile, rollcalls)
+
+    def _network(self, tile: Tile, residuals: Tensor) -> Tensor:
+        return self.trust(tile, residuals) * rows(self.network_scale, tile.members)
+
+    def _sitting(self, tile: Tile) -> Sitting:
+        everyone = replace(tile, members=torch.arange(len(self.legislature.members)))
+        voters = Voters(*self.vectors(everyone))
+        chances = self.forecaster.chances(voters)
+        return Sitting(tile.members, self.careers.party(everyone), chances, voters.vectors[:, 1])

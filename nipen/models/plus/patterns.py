@@ -1,0 +1,135 @@
+"""The kinds of roll call that a legislature has: unanimous, party-line, a revolt on one wing…
+
+Roll calls' parameters come in clumps, so their prior is a mixture of Gaussians. Each component
+is a pattern. Known votes then both choose among the patterns and refine the chosen ones.
+"""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import torch
+from scipy.cluster.vq import kmeans2
+from torch import Tensor, nn
+
+from nipen.models.beliefs import Belief, Fit, Gaussians, Voters, damping, infer
+
+_MOST_CANDIDATES = 10  # the patterns worked out in full for one roll call
+_NEGLIGIBLE = 6.0  # a candidate's log weight is at most this far below the best one's
+_STEPS = 3
+_POOLING = 5.0  # how many roll calls the common covariance is worth to a pattern
+
+
+@dataclass(frozen=True)
+class Ballots:
+    """A tile's votes, with what is needed to read them."""
+
+    voters: Voters
+    signs: Tensor  # (roll calls, members)
+    offsets: Tensor  # the same shape
+    evidence: Gaussians  # a first summary of each roll call's votes
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Pairs of a roll call and a pattern that might explain it."""
+
+    rollcall: Tensor  # (pairs,)
+    pattern: Tensor
+    belief: Belief
+    log_likelihood: Tensor  # (roll calls, patterns); -inf for a pair that is left out
+
+    def weights(self, log_prior: Tensor) -> Tensor:
+        """(pairs,): each pair's posterior share of its roll call."""
+        return (log_prior + self.log_likelihood).softmax(1)[self.rollcall, self.pattern]
+
+    def chances(self, ballots: Ballots, log_prior: Tensor) -> Tensor:
+        """(roll calls, members): of a yea."""
+        mean, variance = self.belief.logits(ballots.voters)
+        each = mean.add_(ballots.offsets[self.rollcall]).mul_(damping(variance)).sigmoid_()
+        each *= self.weights(log_prior)[:, None]
+        return torch.zeros_like(ballots.signs).index_add_(0, self.rollcall, each)
+
+    def draw(self, log_prior: Tensor, draws: int, noise: torch.Generator) -> Tensor:
+        """(roll calls, draws, size): samples of w."""
+        pair = torch.zeros_like(self.log_likelihood, dtype=torch.long)
+        pair[self.rollcall, self.pattern] = torch.arange(len(self.pattern))
+        weights = (log_prior + self.log_likelihood).softmax(1)
+        drawn = pair.gather(1, torch.multinomial(weights, draws, replacement=True, generator=noise))
+        roots = torch.linalg.cholesky(self.belief.covariance)
+        steps = torch.randn(*drawn.shape, 1, roots.shape[1], generator=noise)
+        return self.belief.mean[drawn] + (roots[drawn] * steps).sum(3)
+
+
+class Patterns(nn.Module):
+    means: Tensor
+    covariances: Tensor
+    shares: Tensor
+
+    def __init__(self, count: int, size: int) -> None:
+        super().__init__()
+        self.register_buffer("means", torch.zeros(count, size))
+        self.register_buffer("covariances", torch.eye(size).repeat(count, 1, 1))
+        self.register_buffer("shares", torch.full((count,), 1 / count))
+
+    def belief(self) -> Belief:
+        return Belief(self.means, self.covariances)
+
+    def explain(self, ballots: Ballots, log_prior: Tensor) -> Candidates:
+        """Update the likelier patterns with each roll call's votes."""
+        priors, voted = self.belief().natural(), ballots.signs.any(1, keepdim=True)
+        evidence = ballots.evidence
+        if not voted.any():
+            nothing = torch.zeros(len(voted), len(self.means))
+            rollcall, pattern = (nothing == 0).nonzero(as_tuple=True)
+            return Candidates(rollcall, pattern, self.belief()[pattern], nothing)
+        beside = Gaussians(evidence.shift[:, None], evidence.precision[:, None])
+        rough = log_prior + (priors + beside).log_mass() - priors.log_mass()
+        best = rough.topk(min(_MOST_CANDIDATES, len(self.means))).values
+        cut = torch.maximum(best[:, -1:], best[:, :1] - _NEGLIGIBLE)
+        rollcall, pattern = ((rough >= cut) | ~voted).nonzero(as_tuple=True)
+
+        prior, signs, offsets = priors[pattern], ballots.signs[rollcall], ballots.offsets[rollcall]
+        evidence = infer(prior, evidence[rollcall], ballots.voters, offsets, signs, _STEPS)
+        belief = (prior + evidence).belief()
+        mean, variance = belief.logits(ballots.voters)
+        bound = -Fit(mean + offsets, variance, signs).expected_nll()
+        log_likelihood = torch.full_like(rough, -torch.inf)
+        log_likelihood[rollcall, pattern] = bound - belief.divergence(prior, evidence)
+        return Candidates(rollcall, pattern, belief, log_likelihood)
+
+    def start_from(self, belief: Belief, metric: Tensor, seed: int) -> None:
+        """Cluster roll calls by k-means on `metric`, a row for each."""
+        count = min(len(self.means), len(metric.unique(dim=0)))
+        with warnings.catch_warnings(action="ignore"):  # an empty cluster is a pattern unused
+            centres, _ = kmeans2(
+                metric[:: 1 + len(metric) // 8000].numpy(), count, minit="++", rng=seed
+            )
+        cluster = torch.cdist(metric, torch.from_numpy(centres)).argmin(1)
+        self._maximise(self._moments(cluster, torch.ones(len(cluster)), belief))
+
+    def improve(self, explained: Iterable[Candidates]) -> None:
+        """One step of expectation maximisation."""
+        log_shares = self.shares.log()
+        sums = (self._moments(e.pattern, e.weights(log_shares), e.belief) for e in explained)
+        self._maximise(torch.stack(list(sums)).sum(0))
+
+    def _moments(self, pattern: Tensor, weights: Tensor, belief: Belief) -> Tensor:
+        """For each pattern, the weighted sum of E[v vᵀ], where v is w with a 1 in front."""
+        mean = nn.functional.pad(belief.mean, (1, 0), value=1.0).double()
+        second = mean[:, :, None] * mean[:, None] + nn.functional.pad(
+            belief.covariance, (1, 0, 1, 0)
+        )
+        sums = second.new_zeros(len(self.means), *second.shape[1:])
+        return sums.index_add_(0, pattern, second * weights[:, None, None])
+
+    def _maximise(self, moments: Tensor) -> None:
+        counts, sums = moments[:, 0, 0], moments[:, 0, 1:]
+        means = sums / counts[:, None].clamp(min=1e-6)
+        scatter = moments[:, 1:, 1:] - means[:, :, None] * sums[:, None]
+        common = scatter.sum(0) / counts.sum()
+        self.shares = ((counts + 0.1) / (counts + 0.1).sum()).float()
+        self.means = means.float()
+        self.covariances = (
+            (scatter + _POOLING * common) / (counts + _POOLING)[:, None, None]
+        ).float()
