@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Self
 
 import numpy as np
@@ -75,6 +76,12 @@ def cut_tiles(
             spared = torch.from_numpy(random.random(tile.votes.shape, dtype=np.float32) < share)
             tiles.append(replace(tile, votes=tile.votes * ~spared, validation=tile.votes * spared))
     return tiles
+
+
+def by_panel(legislature: Legislature, tiles: Sequence[Tile]) -> list[list[Tile]]:
+    """Runs of tiles that have the same members."""
+    groups = groupby(tiles, key=lambda tile: legislature.panel[int(tile.rollcalls[0])])
+    return [list(group) for _, group in groups]
 
 
 def tile_work(tiles: Sequence[Tile]) -> list[float]:

@@ -1,4 +1,4 @@
-"""The roll calls to forecast: where they come from, and what is assumed where the user is silent."""
+"""The roll calls to forecast: where they come from, and what is assumed where nothing is said."""
 
 from collections.abc import Mapping, Sequence
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import polars as pl
 
+from nipen.analyses.placement import place
 from nipen.errors import NipenError
 from nipen.metrics import score
-from nipen.models.registry import find_model
+from nipen.models.registry import Can, find_model
 from nipen.splits import vote_folds
 from nipen.training.loop import Hooks, State
 from storage.dataset import Dataset, read_dataset
@@ -16,6 +17,7 @@ from storage.folders import check_folder_output
 from storage.locations import Location
 from workflows.checkpoints import Checkpoint, digest
 from workflows.console import log
+from workflows.orientation import on_the_right
 from workflows.predict import predict_held_out
 from workflows.progress import training_progress
 from workflows.runs import FittedRun, Origin, save_run
@@ -30,6 +32,7 @@ class FitRequest:
     settings: Mapping[str, Any] = field(default_factory=dict)
     holdout_fold: int | None = None
     subset: Subset = field(default_factory=Subset)
+    right: str | None = None
     training: Training = field(default_factory=Training)
     resume: bool = False
     force: bool = False
@@ -44,6 +47,7 @@ def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
     dataset = select(read_dataset(data), request.subset)
     dataset, held_out = screen(dataset, request.subset, _held_out(dataset, request.holdout_fold))
     prepared = prepare(dataset, held_out)
+    on_the_right(dataset, prepared, request.right)  # a wrong name is refused before the work
     simulated = "simulated " if dataset.simulated else ""
     log.info(f"Fitting {spec.name} on {prepared.votes.nnz:,} {simulated}votes.")
 
@@ -55,14 +59,15 @@ def fit(data: Location, out: Location, request: FitRequest) -> FittedRun:
         hooks = Hooks(report, checkpoint.save)
         model, history = train_model(prepared, spec, config, request.training, hooks, resume)
 
-    origin = Origin(str(data), seed, request.holdout_fold, request.subset.as_dict())
+    origin = Origin(str(data), seed, request.holdout_fold, request.subset.as_dict(), request.right)
     if held_out.any():
         test = dataset.votes.filter(held_out & CAST)
         p_yea = predict_held_out(spec, model, prepared, test)
         scores = score(p_yea, (test["vote"] == "yea").to_numpy())
         origin = replace(origin, holdout_scores={"votes": len(test), **asdict(scores)})
         dataset = replace(dataset, votes=dataset.votes.filter(~held_out))
-    run = FittedRun(spec, model, prepared, dataset, history, origin)
+    scale = place(model, spec.can, prepared.votes) if Can.POINTS in spec.can else None
+    run = FittedRun(spec, model, prepared, dataset, history, origin, scale)
     save_run(run, out, request.force)
     checkpoint.file.remove()
     return run

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 import torch
 
+from nipen.analyses.scale import Scale
 from nipen.legislature import Legislature, from_arrays, to_arrays
 from nipen.models.base import VoteModel
 from nipen.models.registry import ModelSpec, find_model
@@ -17,6 +18,7 @@ from storage.locations import Location
 from workflows.labels import Labels
 from workflows.tensors import Prepared, vote_matrix
 
+_SCALE = "scale.safetensors"
 _NAMED = ("chambers", "terms", "parties", "states")
 
 
@@ -40,6 +42,7 @@ class FittedRun:
     dataset: Dataset  # with the training votes only
     history: list[Check]
     origin: Origin
+    scale: Scale | None  # for a model that places members; not yet oriented
 
 
 def history_table(history: list[Check]) -> pl.DataFrame:
@@ -64,6 +67,8 @@ def save_run(run: FittedRun, location: Location, force: bool = False) -> None:
         "vocabulary.parquet": pl.DataFrame(terms, {"kind": str, "term": str}, orient="row"),
         "history.parquet": history_table(run.history),
     }
+    if run.scale:
+        files[_SCALE] = to_arrays(run.scale)
     write_folder(location, "run", settings, files, force)
 
 
@@ -92,4 +97,5 @@ def load_run(location: Location) -> FittedRun:
         dataset,
         [Check(*row) for row in folder.table("history.parquet").rows()],
         Origin(**{each.name: settings[each.name] for each in fields(Origin)}),
+        from_arrays(Scale, folder.arrays(_SCALE)) if _SCALE in folder.files else None,
     )

@@ -1,4 +1,4 @@
-"""A table of random effects: a mean and a variance for each entry, and a prior that tunes itself."""
+"""A table of random effects: a mean and a variance for each, and a prior that tunes itself."""
 
 import torch
 from torch import Tensor, nn

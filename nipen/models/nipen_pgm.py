@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from nipen.config import setting
@@ -96,6 +97,12 @@ class NipenPgm(ReadingModel):
 
     def used_rows(self, tiles: Sequence[Tile]) -> dict[str, Tensor]:
         return super().used_rows(tiles) | self.trust.used_rows(tiles)
+
+    def scales(self) -> tuple[Tensor, Tensor]:
+        return self.content_scale, self.network_scale
+
+    def trust_pairs(self) -> csr_array:
+        return self.trust.pairs()
 
     def space(self) -> Space:
         scale = self.content_scale.median()

@@ -21,7 +21,7 @@ class Can(Flag):
     FORECAST = auto()  # scores unseen roll calls: `forecast`
     POINTS = auto()  # places members: `space`
     TOPICS = auto()  # a dimension for each topic: `topic_words` and `text_topics`
-    TRUST = auto()  # `trust`, `terms`, `content_scale` and `network_scale`
+    TRUST = auto()  # is `Networked`
     SCALE = auto()  # has a left-right scale with drift and topic points
 
 

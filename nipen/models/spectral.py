@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from nipen.legislature import UNKNOWN, Legislature
-from nipen.tiles import Tile
+from nipen.tiles import Tile, by_panel
 
 
 def starting_points(legislature: Legislature, tiles: Sequence[Tile], dimensions: int) -> Tensor:
@@ -18,10 +18,7 @@ def starting_points(legislature: Legislature, tiles: Sequence[Tile], dimensions:
     """
     total = torch.zeros(len(legislature.members), dimensions)
     panels_served = torch.zeros(len(total), 1)
-    by_panel: dict[int, list[Tile]] = {}
-    for tile in tiles:
-        by_panel.setdefault(int(legislature.panel[int(tile.rollcalls[0])]), []).append(tile)
-    for group in by_panel.values():
+    for group in by_panel(legislature, tiles):
         members = group[0].members
         points = _leading_vectors(group, dimensions)
         earlier = total / panels_served.clamp(min=1)

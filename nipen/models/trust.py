@@ -1,6 +1,6 @@
 """The network term, Σ τ_uu' · r_u'd, over the other members who served with u."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -41,10 +41,14 @@ class Trust(nn.Module):
             used[self._index(tile)] = True
         return {"trust.weights": used}
 
-    def pairs(self) -> csr_array:
-        """All of τ, (members, members)."""
+    def pairs(self, additions: Iterable[tuple[Tile, Tensor]] = ()) -> csr_array:
+        """All of τ, (members, members), plus each pair's mean of some per-tile matrices."""
+        sums, counts = torch.zeros(2, len(self.weights))
+        for tile, matrix in additions:
+            sums[self._index(tile)] += matrix * len(tile.rollcalls)
+            counts[self._index(tile)] += len(tile.rollcalls)
         pairs = self._pairs.astype(np.float32)
-        pairs.data = self.weights.detach().cpu().numpy()[1:]
+        pairs.data = (self.weights + sums / counts.clamp(min=1)).detach().numpy()[1:]
         return pairs
 
     def _index(self, tile: Tile) -> Tensor:

@@ -8,7 +8,9 @@ import typer
 
 from nipen.errors import NipenError
 from storage.errors import StorageError
+from workflows.cli.demo import demo
 from workflows.cli.evaluate import evaluate, tune
+from workflows.cli.export import export
 from workflows.cli.fetch import fetch
 from workflows.cli.fit import fit
 from workflows.cli.forecast import forecast
@@ -42,12 +44,14 @@ def nipenctl(
         log.setLevel(logging.DEBUG)
 
 
+app.command()(demo)
 app.command()(fetch)
 app.command()(ingest)
 app.command()(info)
 app.command()(fit)
 app.command()(predict)
 app.command()(forecast)
+app.command()(export)
 app.command()(evaluate)
 app.command()(tune)
 app.command()(submit)

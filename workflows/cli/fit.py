@@ -25,6 +25,7 @@ def fit(
     min_votes: options.MinVotes = 0,
     lopsided: options.Lopsided = None,
     split_switchers: options.SplitSwitchers = False,
+    right: options.Right = None,
     seed: options.Seed = 0,
     workers: Annotated[
         int, typer.Option(metavar="N", min=1, help="More than one trains under Ray Train.")
@@ -51,6 +52,7 @@ def fit(
         settings=gather_settings(settings, config),
         holdout_fold=holdout_fold,
         subset=Subset.parse(chamber, term, since, until, min_votes, lopsided, split_switchers),
+        right=right,
         training=Training(seed, device, workers, on_ray=in_job()),
         resume=resume,
         force=force,

@@ -59,3 +59,7 @@ TextGrid = Annotated[
     list[str] | None,
     typer.Option("--grid", metavar="KEY=V1,V2", help="Values to try. May be repeated."),
 ]
+Right = Annotated[
+    str | None,
+    typer.Option("--right", metavar="ID", help="The member or party to put on the right."),
+]

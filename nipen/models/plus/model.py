@@ -3,10 +3,12 @@
 `a` and `η` are integrated out, and `e` is how far a known vote was from what was expected.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
+from scipy.sparse import csr_array
 from torch import Tensor, nn
 
 from nipen.config import setting
@@ -155,6 +157,38 @@ class NipenPlus(SpatialModel):
         return Outlook(
             p_yea, logits.mul_(damping(parameters.square() @ voters.doubts.T)).sigmoid_()
         )
+
+    def scales(self) -> tuple[Tensor, Tensor]:
+        """α is as it stood in a member's last term."""
+        nothing, last_term = torch.empty(0), int(self.legislature.seats.term.max())
+        everyone = torch.arange(len(self.legislature.members))
+        vectors, _ = self.vectors(Tile(0, 0, last_term, nothing, everyone, nothing, nothing))
+        return vectors[:, 0], self.network_scale
+
+    def trust_pairs(self) -> csr_array:
+        """τ, plus what passes between two members through the dimensions beyond the first.
+
+        Those dimensions take up the closest pairs, which τ alone would then miss.
+        """
+        return self.trust.pairs(self._indirect_trust())
+
+    def _indirect_trust(self) -> Iterator[tuple[Tile, Tensor]]:
+        legislature, nothing = self.legislature, torch.empty(0)
+        for panel in range(legislature.rosters.shape[0]):
+            chosen = np.flatnonzero(legislature.panel == panel)
+            place = (
+                int(each[chosen[0]])
+                for each in (legislature.rollcalls.chamber, legislature.rollcalls.term)
+            )
+            rollcalls, members = (
+                torch.from_numpy(chosen),
+                torch.from_numpy(legislature.roster(panel)),
+            )
+            tile = Tile(panel, *place, rollcalls, members, nothing, nothing)
+            evidence, vectors = self.evidence(tile), self.vectors(tile)[0][:, 2:]
+            freedom = (self.rollcall_prior() + evidence).precision[:, 2:, 2:].inverse()
+            contest = evidence.precision[:, :1, :1] + 1e-6
+            yield tile, vectors @ ((freedom * contest).sum(0) / contest.sum()) @ vectors.T
 
     def topic_words(self) -> Tensor:
         return self.subjects.topic_words()

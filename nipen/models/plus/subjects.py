@@ -22,7 +22,8 @@ from nipen.tiles import Tile
 _AXES = 64
 _TOPIC_AXES = 40  # later axes tell bills apart, but not policy areas
 _STARTS = 12
-_MOST_CLUSTERED = 20_000
+_MOST_CLUSTERED = 12_000
+_FULL_TEXT = 100  # distinct words, past which a text counts for no more
 _SHARPNESS = 12.0  # log share for each unit of cosine with a topic's centre
 
 
@@ -45,9 +46,18 @@ class Subjects(nn.Module):
         count = min(_AXES, min(texts.shape) - 1)
         if count < 1:
             return
-        _, strengths, axes = svds(texts, count, tol=1e-3, v0=np.ones(min(texts.shape), np.float32))
+        # Ceremonies and housekeeping make many short texts, which would take most of the topics.
+        substance = np.diff(texts.indptr).clip(max=_FULL_TEXT)
+        weighted = csr_array(texts * substance[:, None] ** 0.25, dtype=np.float32)
+        _, strengths, axes = svds(
+            weighted, count, tol=1e-3, v0=np.ones(min(texts.shape), np.float32)
+        )
         self.axes[:, :count] = torch.from_numpy(axes[np.argsort(-strengths)].T)
-        places = self._places(texts, _TOPIC_AXES)[:: 1 + len(self._trained) // _MOST_CLUSTERED]
+        places = self._places(texts, _TOPIC_AXES)
+        drawn = np.linspace(
+            0, substance.sum(), min(3 * len(places), _MOST_CLUSTERED), endpoint=False
+        )
+        places = places[np.searchsorted(substance.cumsum(), drawn, side="right")]
         centres = _cluster(places.numpy(), min(len(self.centres), len(places.unique(dim=0))))
         self.centres[: len(centres)] = nn.functional.normalize(torch.from_numpy(centres))
 

@@ -1,0 +1,1 @@
+"""Internal: what a fitted model says of members, roll calls and topics."""

@@ -1,0 +1,63 @@
+"""The whole main job, on a simulated legislature."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from nipen.simulated_bills import SUBJECTS, write_bill
+from nipen.simulation import Design, simulate
+from storage.dataset import write_dataset
+from storage.folders import check_folder_output
+from storage.locations import Location
+from storage.tables import write_table
+from workflows.console import log
+from workflows.fit import FitRequest, fit
+from workflows.forecast import Forecast, ForecastRequest, forecast, write_forecast
+from workflows.results import Results
+from workflows.simulated import simulated_dataset
+
+_DESIGN = Design(seats=(100,), terms=3, rollcalls=200, topics=6)
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    scores: dict[str, float]  # on held-out votes
+    correlation: float  # of the fitted ideal points with the planted ones
+    followers: int
+    followers_found: int  # those whose most trusted colleague is their planted leader
+    forecast: Forecast
+
+
+def demonstrate(out: Location, force: bool) -> Demonstration:
+    check_folder_output(out, force)
+    simulation = simulate(_DESIGN)
+    write_dataset(simulated_dataset(simulation), out / "data", force)
+    log.info(f"Simulated {len(simulation.legislators)} members and {len(simulation.bills)} bills.")
+    request = FitRequest(settings={"topics": _DESIGN.topics}, holdout_fold=0, force=force)
+    run = fit(out / "data", out / "run", request)
+
+    results = Results(run)
+    points = results.table("ideal-points")
+    write_table(points, out / "ideal-points.csv", force)
+    most_trusted = dict(
+        results.table("trust").unique("legislator_id", keep="first").drop("trust").rows()
+    )
+
+    title, text = write_bill(np.random.default_rng(0), SUBJECTS[0], from_right=True, routine=False)
+    sponsor = points.sort("ideal_point")["legislator_id"][-10]
+    bills = pl.DataFrame(
+        {"bill_id": ["sim-new"], "title": title, "text": text, "sponsor_id": sponsor}
+    )
+    write_table(bills, out / "bills.csv", force)
+    outlook = forecast(run, out / "bills.csv", ForecastRequest())
+    write_forecast(outlook, run, out / "forecast", force)
+    return Demonstration(
+        scores=run.origin.holdout_scores or {},
+        correlation=float(np.corrcoef(points["ideal_point"], simulation.ideal_points)[0, 1]),
+        followers=len(simulation.leaders),
+        followers_found=sum(
+            most_trusted[each] == leader for each, leader in simulation.leaders.items()
+        ),
+        forecast=outlook,
+    )
