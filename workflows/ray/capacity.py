@@ -9,6 +9,7 @@ import ray
 import yaml
 
 from nipen.errors import NipenError
+from workflows.ray.session import on_cluster
 
 _LEAST_CPUS = 0.5  # for one worker
 
@@ -35,7 +36,7 @@ class Share:
 def possible_nodes() -> list[Node]:
     """The nodes that the autoscaler may start, or without one those that are up."""
     launched = Path.home() / "ray_bootstrap_config.yaml"  # `ray up` leaves this on the head
-    config = yaml.safe_load(launched.read_text()) if launched.is_file() else {}
+    config = yaml.safe_load(launched.read_text()) if on_cluster() and launched.is_file() else {}
     resources = []
     for name, kind in config.get("available_node_types", {}).items():
         most = min(kind.get("max_workers", math.inf), config["max_workers"])

@@ -45,7 +45,7 @@ class Jobs:
             entrypoint=entrypoint,
             submission_id=job_id,
             runtime_env=runtime_env,
-            metadata={"command": command},
+            metadata={"job_name": command},
         )
 
     def all(self) -> list[Job]:
@@ -139,7 +139,7 @@ def _job(details: Any) -> Job:
     return Job(
         id=details.submission_id,
         status=details.status.value.lower(),
-        command=(details.metadata or {}).get("command", details.entrypoint),
+        command=(details.metadata or {}).get("job_name", details.entrypoint),
         started=datetime.fromtimestamp((details.start_time or 0) / 1000),
         exit_code=details.driver_exit_code,
         message=details.message or "",

@@ -46,6 +46,11 @@ def in_job() -> bool:
     return "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ
 
 
+def on_cluster() -> bool:
+    """Whether this is a job on a Ray that nipen did not start."""
+    return in_job() and JOIN_ADDRESS not in os.environ
+
+
 def verbose() -> bool:
     return log.isEnabledFor(logging.DEBUG)
 
@@ -104,12 +109,16 @@ def local_ray(dashboard: bool = False, store_bytes: int | None = None) -> Iterat
 @contextmanager
 def quiet_ray() -> Iterator[None]:
     """Hide Ray's log lines and warnings, unless they were asked for."""
-    from ray._private import worker
+    from ray._private import ray_constants, worker
 
     with ExitStack() as stack:
         if not verbose():
             # News of a dead worker would go to stdout, among the results.
             stack.enter_context(patch.object(worker, "_worker_logs_enabled", False))
+            # A plain `kill` would print a C stack trace.
+            stack.enter_context(
+                patch.object(ray_constants, "RAY_DISABLE_FAILURE_SIGNAL_HANDLER", True)
+            )
             stack.enter_context(warnings.catch_warnings())
             warnings.filterwarnings("ignore", module=r"ray\.")
             # Ray's libraries set their loggers' levels and handlers anew as they go.

@@ -10,6 +10,7 @@ from typing import Any
 
 import ray
 from ray import tune
+from ray.tune.progress_reporter import TrialProgressCallback
 from ray.tune.schedulers import ASHAScheduler
 from threadpoolctl import threadpool_limits
 
@@ -88,7 +89,7 @@ def run_on_tune(
             run_config=tune.RunConfig(
                 name="nipen-trials",
                 storage_path=scratch,
-                callbacks=[_Watcher(trials, mailbox)],
+                callbacks=[_Watcher(trials, mailbox), _Progress()],
                 # Errors are caught in the trial, so only a lost process is tried again.
                 failure_config=tune.FailureConfig(max_failures=1),
                 verbose=int(verbose()),
@@ -130,6 +131,11 @@ def _run(work: _Work, index: int) -> None:
         outcome = attempt(work.function, trial, work.data, report)
     print(f"{trial.name} {outcome.status}: {outcome.error or outcome.metrics}", flush=True)
     work.mailbox.post((index, outcome))
+
+
+class _Progress(TrialProgressCallback):
+    def on_trial_complete(self, **_: Any) -> None:
+        """Tune's own prints a line here, to stdout, however silent it was told to be."""
 
 
 class _Watcher(tune.Callback):

@@ -54,6 +54,7 @@ def test_what_could_never_be_placed_is_refused(nodes, workers, device, message):
 def test_nodes_that_the_autoscaler_may_start_count(tmp_path, monkeypatch):
     shutil.copy(ROOT / "cluster.yaml", tmp_path / "ray_bootstrap_config.yaml")
     monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("RAY_JOB_CONFIG_JSON_ENV_VAR", "{}")
     assert possible_nodes() == [Node(0, 0), *[Node(4, 1)] * 4]
 
 

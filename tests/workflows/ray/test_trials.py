@@ -19,7 +19,8 @@ def scale(data, parameters, report):
         raise NipenError("The loss became NaN.")
     if factor == "fatal":
         os._exit(1)
-    report(1, 1 / factor)
+    if factor < 4:  # a trial need not report
+        report(1, 1 / factor)
     metrics = {
         "sum": data.sum() * factor,
         "process": os.getpid(),
