@@ -15,6 +15,7 @@ from nipen.trivial import TRIVIAL
 from storage.folders import Content, write_folder
 from storage.locations import Location
 from storage.tables import table_bytes
+from workflows.backtest import backtest
 from workflows.console import log
 from workflows.contenders import Contender
 from workflows.folds import Fold, Folds, Plan, prepare_folds
@@ -111,8 +112,13 @@ def _trial(contender: Contender, fold: int, known_share: float) -> Trial:
 
 def _run_trial(folds: Folds, parameters: Mapping[str, Any], report: Report) -> TrialResult:
     fold, spec, model = folds.train(parameters, report)
-    votes = fold.predict(spec, model)
-    return TrialResult(_scores(votes), {"predictions": votes})
+    if not folds.plan.split.unseen:
+        votes = fold.predict(spec, model)
+        return TrialResult(_scores(votes), {"predictions": votes})
+    given = (fold.prepared, fold.dataset, fold.held_out, parameters["known"], folds.plan.seed)
+    tested = backtest(spec, model, *given)
+    tables = {"predictions": tested.votes, "outcomes": tested.outcomes}
+    return TrialResult(_scores(tested.votes) | tested.scores, tables)
 
 
 def _scores(votes: pl.DataFrame) -> dict[str, float]:

@@ -72,6 +72,7 @@ class ScoreTable:
 def score_table(summary: pl.DataFrame, notes: Sequence[str] = ()) -> ScoreTable:
     """Lay out what `nipen.comparison.compare` returns."""
     models, metrics = (summary[name].unique(maintain_order=True) for name in ("model", "metric"))
+    metrics = metrics.filter(metrics != "seconds").append(pl.Series(["seconds"]))
     cells = {(row["model"], row["metric"]): _cell(row) for row in summary.iter_rows(named=True)}
     folds = max(summary["folds"])
     key = (

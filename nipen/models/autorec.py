@@ -17,12 +17,13 @@ from nipen.tiles import Tile
 @dataclass(frozen=True)
 class AutoRecConfig(DenoisingConfig):
     epochs: int = setting(250, least=1)
-    learning_rate: float = setting(0.05, above=0, below=1e30)
+    learning_rate: float = setting(0.15, above=0, below=1e30)
     halflife: float = setting(60.0, above=0)
-    hidden: int = setting(50, least=1, below=4097)
-    lambda_encoder: float = setting(10.0, least=0)  # the precision of V
-    lambda_decoder: float = setting(1.0, least=0)  # and of W
-    encoder_rate: float = setting(0.1, least=0)  # as a multiple of the learning rate
+    masking: float = setting(0.3, above=0, below=1)
+    hidden: int = setting(30, least=1, below=4097)
+    lambda_encoder: float = setting(5000.0, least=0)  # the precision of V
+    lambda_decoder: float = setting(0.3, least=0)  # and of W
+    encoder_rate: float = setting(0.015, least=0)  # as a multiple of the learning rate
 
 
 class AutoRec(DenoisingModel):
@@ -40,6 +41,7 @@ class AutoRec(DenoisingModel):
 
     def initialise(self, tiles: Sequence[Tile]) -> None:
         points = nn.functional.pad(starting_points(self.legislature, tiles, 10), (1, 0), value=1.0)
+        # Each unit starts as a random blend of the main divisions and of the share of yeas.
         directions = points @ torch.randn(points.shape[1], self.config.hidden)
         colleagues = torch.ones(len(points), 1)
         for tile in tiles:

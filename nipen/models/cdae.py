@@ -21,13 +21,13 @@ from nipen.tiles import Tile, cut_tiles
 @dataclass(frozen=True)
 class CdaeConfig(DenoisingConfig):
     epochs: int = setting(250, least=1)
-    learning_rate: float = setting(0.1, above=0, below=1e30)
+    learning_rate: float = setting(0.2, above=0, below=1e30)
     halflife: float = setting(60.0, above=0)
     hidden: int = setting(20, least=1, below=4097)
-    lambda_encoder: float = setting(100.0, least=0)  # the precision of W
+    lambda_encoder: float = setting(2000.0, least=0)  # the precision of W
     lambda_decoder: float = setting(0.5, least=0)  # of W'
-    lambda_member: float = setting(5.0, least=0)  # and of V
-    encoder_rate: float = setting(0.02, least=0)  # as a multiple of the learning rate
+    lambda_member: float = setting(15.0, least=0)  # and of V
+    encoder_rate: float = setting(0.01, least=0)  # as a multiple of the learning rate
 
 
 class Cdae(DenoisingModel):

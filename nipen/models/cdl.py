@@ -20,10 +20,12 @@ from nipen.tiles import Tile
 
 @dataclass(frozen=True)
 class CdlConfig(ReadingConfig):
-    learning_rate: float = setting(0.1, above=0, below=1e30)
-    lambda_y: float = setting(1.0, least=0)  # CDL's λv
+    learning_rate: float = setting(0.2, above=0, below=1e30)
+    halflife: float = setting(50.0, above=0)
+    text_warmup: int = setting(150, least=0)
+    lambda_y: float = setting(0.5, least=0)  # CDL's λv
     lambda_n: float = setting(100.0, least=0)
-    lambda_u: float = setting(5.0, least=0)  # the precision of x
+    lambda_u: float = setting(20.0, least=0)  # the precision of x
     masking: float = setting(0.1, least=0, below=1)
 
 

@@ -19,16 +19,18 @@ from nipen.models.spectral import starting_points
 from nipen.tiles import Tile
 
 _EM_STEPS = 30
+_SOFTENING = 0.3  # of θ's start: a bill in one topic alone would have one dimension to vote on
 _SMOOTHING = 0.1  # words added to each topic in a text, and to each word in a topic
 
 
 @dataclass(frozen=True)
 class TfipmConfig(VoteConfig):
-    learning_rate: float = setting(0.2, above=0, below=1e30)
+    learning_rate: float = setting(0.3, above=0, below=1e30)
+    halflife: float = setting(50.0, above=0)
     topics: int = setting(10, least=1, below=201)  # K
     words: int = setting(3000, least=1)  # the commonest are read
-    vote_weight: float = setting(0.8, above=0, below=1)  # λ; the words have the rest
-    lambda_x: float = setting(1.0, least=0)  # the precision of x
+    vote_weight: float = setting(0.999, above=0, below=1)  # λ; the words have the rest
+    lambda_x: float = setting(2.0, least=0)  # the precision of x
     lambda_a: float = setting(0.1, least=0)  # and of a
 
 
@@ -57,7 +59,7 @@ class Tfipm(AnalogueModel):
         self.word_weight.fill_(float((1 / config.vote_weight - 1) * votes / words))
         guess = (1 + torch.rand(self.word_logits.shape)).numpy()
         mixtures, topics = _plsa(self._bags, guess / guess.sum(0), learn_topics=True)
-        self.mixtures.data, self.word_logits.data = mixtures.log(), topics.log()
+        self.mixtures.data, self.word_logits.data = _SOFTENING * mixtures.log(), topics.log()
         points = starting_points(self.legislature, tiles, config.topics)
         # Turned at random, so that every topic starts with a part of the main division.
         turn, _ = torch.linalg.qr(torch.randn(config.topics, config.topics))
@@ -82,6 +84,9 @@ class Tfipm(AnalogueModel):
     def prior(self) -> Tensor:
         points = self.config.lambda_x * self.ideal_points.square().sum()
         return (points + self.config.lambda_a * self.bill_points.square().sum()) / 2
+
+    def rate(self, name: str) -> float:
+        return 2.0 if name == "bill_points" else 1.0  # a is large, since θ scales it down
 
     def space(self) -> Space:
         loadings = self.mixtures.softmax(1) * self.bill_points

@@ -24,11 +24,12 @@ _SUMMED_RATE = 0.02  # y and w reach a vote in sums of many, so they take smalle
 
 @dataclass(frozen=True)
 class TrustSvdConfig(VoteConfig):
-    learning_rate: float = setting(0.1, above=0, below=1e30)
+    learning_rate: float = setting(0.2, above=0, below=1e30)
+    halflife: float = setting(50.0, above=0)
     dims: int = setting(10, least=1, below=201)
     ties: int = setting(20, least=1, below=1001)  # the most colleagues that a member trusts
-    lambda_member: float = setting(200.0, least=0)  # the paper's λ, for b_u, p, y and w
-    lambda_rollcall: float = setting(10.0, least=0)  # the same, for q
+    lambda_member: float = setting(1000.0, least=0)  # the paper's λ, for b_u, p, y and w
+    lambda_rollcall: float = setting(8.0, least=0)  # the same, for q
     lambda_offset: float = setting(1.0, least=0)  # and for b_d
     lambda_t: float = setting(0.1, least=0)  # the weight of the ties
 

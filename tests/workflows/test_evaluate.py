@@ -109,6 +109,19 @@ def test_unseen_bills_leave_out_a_model_that_cannot_forecast(command, read, data
     assert set(read("predictions.parquet")["rollcall_id"]) == expected
 
 
+def test_known_positions_help_and_are_not_scored(command, read):
+    options = ("--models", "tfipm", "--split", "time", "--force", *QUICK)
+    command("evaluate", *options)
+    blind, everyone = read("metrics.csv"), len(read("predictions.parquet"))
+    command("evaluate", *options, "--known-share", "0.3")
+    informed, outcomes = read("metrics.csv"), read("outcomes.parquet")
+    assert informed["nll"][-1] < blind["nll"][-1]
+    scored = read("predictions.parquet")["model"].value_counts()["count"]
+    assert scored.n_unique() == 1 and 0.6 < scored.sum() / everyone < 0.8
+    brier = ((outcomes["p_pass"] - outcomes["passed"]) ** 2).mean()
+    assert informed["brier"].to_list() == [None, None, pytest.approx(brier)]
+
+
 def test_each_stretch_of_time_is_trained_on_its_past_alone(dataset, tmp_path):
     write_dataset(dataset, data := Location.of(tmp_path / "data"))
     plan = folds.Plan(Split("time", 2, dataset.rollcalls["date"][40]))
