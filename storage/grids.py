@@ -46,7 +46,10 @@ def read_grid(
             return cells.with_row_index(ROW, 1).collect(engine="streaming")
         if content.startswith((_XLSX, _XLS)):
             return _sheet(content, location, known, sheet).cast({pl.String: text})
-        content = decode(content).encode()
+        decoded = decode(content)
+        del content  # two copies of a gigabyte at a time, and not three
+        content = decoded.removesuffix("\n```\n").removesuffix("\n```").encode()  # a pasted table
+        del decoded
         return _delimited(content, location, known, text)
 
 
@@ -159,7 +162,10 @@ def _is_regular(content: bytes, separator: str) -> bool:
         return b"\n" in content
     field = rf'("([^"\r]|"")*"|[^"\r\n{separator}]*)'
     pattern = rf"^{field}(([{separator}]|\r?\n){field})*$"
-    return bool(pl.Series([content]).cast(pl.String).str.contains(pattern)[0])
+    # In pieces, since Polars copies what it is given. A cut inside quotes only costs a rewrite.
+    stream = io.BytesIO(content)
+    pieces = iter(lambda: stream.read(2**24) + stream.readline(), b"")
+    return all(pl.Series([piece.decode()]).str.contains(pattern)[0] for piece in pieces)
 
 
 def _rewritten(content: bytes, separator: str, location: Location) -> bytes:

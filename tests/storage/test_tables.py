@@ -32,6 +32,7 @@ ROWS = [("007", "José Núñez"), ("7", None), ("NA", "Zoë")]
         '"legislator_id","name"\r\n"007","José Núñez"\r\n\r\n7,""\r\n"NA",Zoë',
         CLEAN.replace(",Zoë", ', "Zoë"'),
         'Members; "spring", 2024\nExported,today\n\n' + CLEAN,
+        f"```csv\n{CLEAN}```\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("utf-16"),
