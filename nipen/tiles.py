@@ -40,6 +40,10 @@ class Tile:
     def count(self) -> int:
         return int(self.votes.count_nonzero())
 
+    def seats(self, legislature: Legislature) -> np.ndarray:
+        """Each member's seat in the tile's chamber and term, or their nearest."""
+        return legislature.seats.nearest(self.members.cpu().numpy(), self.chamber, self.term)
+
     def to(self, device: torch.device) -> Self:
         tensors = ("rollcalls", "members", "votes", "validation")
         return replace(self, **{name: getattr(self, name).to(device) for name in tensors})

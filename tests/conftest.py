@@ -31,3 +31,48 @@ def nipenctl(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """The tests' matrices are too small for more threads to help."""
+    import torch
+
+    torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def small_simulation():
+    from nipen.simulation import Design, simulate
+
+    return simulate(Design(seats=(30, 12), terms=2, rollcalls=50, followers=1, untexted=0.1))
+
+
+@pytest.fixture(scope="session")
+def small_dataset(small_simulation):
+    from workflows.simulated import simulated_dataset
+
+    return simulated_dataset(small_simulation)
+
+
+@pytest.fixture(scope="session")
+def small_data(small_dataset, tmp_path_factory):
+    """The folder of that dataset."""
+    from storage.dataset import write_dataset
+    from storage.locations import Location
+
+    folder = tmp_path_factory.mktemp("small") / "data"
+    write_dataset(small_dataset, Location.of(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_run(small_data):
+    """The folder of a default model's run on it, with fold 0 held out."""
+    from storage.locations import Location
+    from workflows.fit import FitRequest, fit
+
+    folder = small_data.parent / "run"
+    request = FitRequest(settings={"topics": 4, "dims": 4, "networks": 2}, holdout_fold=0)
+    fit(Location.of(small_data), Location.of(folder), request)
+    return folder

@@ -70,9 +70,7 @@ class Results:
         seats, scale = self._legislature.seats, self.scale
         cast = np.zeros(len(seats), dtype=np.int64)
         for tile in self.tiles:
-            cast[seats.nearest(tile.members.numpy(), tile.chamber, tile.term)] += (
-                tile.votes.count_nonzero(0).numpy()
-            )
+            cast[tile.seats(self._legislature)] += tile.votes.count_nonzero(0).numpy()
         drifts = len(scale.seat_points) > 0
         points = scale.seat_points if drifts else scale.points[seats.member, 0]
         errors = scale.seat_errors if drifts else scale.errors[seats.member]

@@ -11,7 +11,7 @@ from torch import Tensor
 from nipen.analyses.left_right import fit_left_right
 from nipen.analyses.scale import Scale, anchors, benches, contested_votes
 from nipen.analyses.uncertainty import measure_uncertainty
-from nipen.legislature import UNKNOWN
+from nipen.legislature import UNKNOWN, Legislature
 from nipen.models.base import VoteModel
 from nipen.models.registry import Can
 from nipen.tiles import Tile, cut_tiles
@@ -22,27 +22,39 @@ def place(model: VoteModel, can: Can, votes: csr_array) -> Scale:
     """The scale has a mean of 0 and a standard deviation of 1 on each bench, and either sign."""
     legislature = model.legislature
     tiles, counts = cut_tiles(legislature, votes), contested_votes(votes)
-    if Can.SCALE not in can:
-        return _principal_axes(model, tiles, counts, by_topic=Can.TOPICS in can)
+    if Can.SCALE in can:
+        shares = model.text_topics(legislature.rollcalls)
+        return _left_right(legislature, tiles, counts, shares, drifts=True)
+    if Can.TOPICS not in can and model.space().points.shape[1] == 1:
+        # This is the scale's own model, whose solver gives better intervals than training does.
+        no_topics = torch.zeros(legislature.rollcalls.bags.shape[0], 0)
+        return _left_right(legislature, tiles, counts, no_topics, drifts=False)
+    return _principal_axes(model, tiles, counts, by_topic=Can.TOPICS in can)
 
-    scale = fit_left_right(legislature, tiles, model.text_topics(legislature.rollcalls), counts)
+
+def _left_right(
+    legislature: Legislature,
+    tiles: Sequence[Tile],
+    counts: np.ndarray,
+    shares: Tensor,
+    drifts: bool,
+) -> Scale:
+    scale = fit_left_right(legislature, tiles, shares, drifts)
+    groups = [scale.points[members, 0] for members in anchors(benches(legislature)[0], counts)]
+    origins, units = np.array([(each.mean(), each.std()) for each in groups]).T
+    scale = scale.moved(legislature, origins, np.where(units > 1e-4, units, 1.0))
     points, slopes = scale.points[:, 0], scale.discrimination
 
     def logits(tile: Tile) -> Tensor:
-        rows, seats = (
-            tile.rollcalls.numpy(),
-            legislature.seats.nearest(tile.members.numpy(), tile.chamber, tile.term),
-        )
-        return torch.from_numpy(
-            scale.offset[rows, None] + slopes[rows, None] * scale.seat_points[seats]
-        ).float()
+        rows, standing = tile.rollcalls.numpy(), scale.seat_points[tile.seats(legislature)]
+        return torch.from_numpy(scale.offset[rows, None] + slopes[rows, None] * standing).float()
 
     doubt = measure_uncertainty(legislature, tiles, points, slopes, logits)
     # Variational errors run small, so none is left below the Laplace approximation's.
     widening = doubt.inflation * (doubt.errors / scale.errors).clip(min=1)
     return replace(
         scale,
-        errors=scale.errors * widening,
+        errors=np.where(benches(legislature)[0] == UNKNOWN, 1.0, scale.errors * widening),
         seat_errors=scale.seat_errors * widening[legislature.seats.member],
         topic_errors=scale.topic_errors * widening[:, None],
         noise=doubt.noise,

@@ -74,12 +74,3 @@ def anchors(bench: np.ndarray, counts: np.ndarray) -> list[np.ndarray]:
         steady = members[counts[members] >= FEW_VOTES]
         chosen.append(steady if 2 * len(steady) > len(members) else members)
     return chosen
-
-
-def origins_and_units(
-    points: np.ndarray, groups: list[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    spreads = np.array([points[members].std() for members in groups])
-    return np.array([points[members].mean() for members in groups]), np.where(
-        spreads > 1e-4, spreads, 1.0
-    )

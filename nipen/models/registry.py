@@ -9,10 +9,11 @@ from nipen.models.autorec import AutoRec, AutoRecConfig
 from nipen.models.base import VoteConfig, VoteModel
 from nipen.models.cdae import Cdae, CdaeConfig
 from nipen.models.cdl import Cdl, CdlConfig
-from nipen.models.irt import Irt, IrtConfig
+from nipen.models.irt import Irt
 from nipen.models.nipen_pgm import LowRankConfig, NipenPgm, PgmConfig, SdaeConfig
 from nipen.models.nipen_tensor import NipenTensor, TensorConfig
 from nipen.models.plus.model import NipenPlus, PlusConfig
+from nipen.models.spatial import SpatialConfig
 from nipen.models.tfipm import Tfipm, TfipmConfig
 from nipen.models.trustsvd import TrustSvd, TrustSvdConfig
 
@@ -49,7 +50,7 @@ MODELS = {
         ModelSpec("trustsvd", TrustSvd, TrustSvdConfig, Can(0), baseline=True),
         ModelSpec("cdae", Cdae, CdaeConfig, Can(0), baseline=True),
         ModelSpec("cdl", Cdl, CdlConfig, _NIPEN & ~Can.TRUST, baseline=True),
-        ModelSpec("irt", Irt, IrtConfig, Can.POINTS, baseline=True),
+        ModelSpec("irt", Irt, SpatialConfig, Can.POINTS, baseline=True),
     )
 }
 DEFAULT_MODEL = "nipen-plus"

@@ -1,7 +1,7 @@
 """tf-idf in scipy alone, since the vote models import no scikit-learn."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse import csr_array, diags_array
 
 from nipen.legislature import UNKNOWN
 
@@ -15,7 +15,8 @@ def inverse_frequencies(bags: csr_array, rows: np.ndarray) -> np.ndarray:
 
 def weigh(bags: csr_array, rows: np.ndarray, weights: np.ndarray) -> csr_array:
     """Unit-length tf-idf vectors for `rows` of `bags`; an UNKNOWN row is empty."""
-    padded = csr_array(vstack([bags, csr_array((1, bags.shape[1]))]), dtype=np.float32)
-    weighted = csr_array(padded[rows].log1p() * weights)
+    weighted = csr_array(bags[rows.clip(0)].log1p() * weights, dtype=np.float32)
     lengths = np.sqrt(weighted.power(2).sum(axis=1))
-    return csr_array(diags_array(1 / lengths.clip(1e-9)) @ weighted, dtype=np.float32)
+    return csr_array(
+        diags_array((rows != UNKNOWN) / lengths.clip(1e-9)) @ weighted, dtype=np.float32
+    )

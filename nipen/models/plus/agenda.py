@@ -1,5 +1,6 @@
 """The agenda network: from a roll call's brief to the chance of each pattern of votes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,83 +17,75 @@ from nipen.models.plus.briefs import Briefs
 from nipen.training.loop import Step
 
 H = dict(
-    hidden=32,
-    query=16,
-    batch=128,
-    lr=0.005,
-    wlr=0.01,
-    l2=1.0,
-    wd=0.3,
-    blank=0.1,
-    drop=0.2,
+    lr=0.01,
+    wlr=0.003,
+    l2=0.5,
     like=0.02,
-    step=30.0,
-    half=6.0,
-    epochs=30,
-    patience=4,
-    dl2=1.0,
-    pblank=0.2,
+    step=100.0,
+    half=3.0,
+    pblank=0.35,
+    lsa=1.0,
+    size=1.0,
+    batches=24,
 )
+_HIDDEN, _QUERY = 32, 16
+_WORD_DROPOUT, _DROPOUT = 0.3, 0.15
+_BLANKING = 0.1  # how often training hides the text, the procedure or the sponsor
+_TRAITS = sizes.CHAMBER_TRAITS + sizes.SPONSOR_TRAITS + precedents.KINDS
+_FACTS = sizes.CHAMBER_FACTS + sizes.TEXT_FACTS + sizes.SPONSOR_FACTS + sizes.PRECEDENT_FACTS
 
 
 class Agenda(nn.Module):
     def __init__(self, legislature: Legislature, patterns: int) -> None:
         super().__init__()
-        rollcalls, hidden, query = legislature.rollcalls, int(H["hidden"]), int(H["query"])
-        places = (legislature.seats.chamber.max() + 1, legislature.seats.term.max() + 1)
-        facts = sizes.CHAMBER_FACTS + sizes.SPONSOR_FACTS + sizes.PRECEDENT_FACTS
-        traits = sizes.CHAMBER_TRAITS + sizes.SPONSOR_TRAITS + precedents.KINDS
-        self.words = nn.Parameter(
-            torch.zeros(rollcalls.bags.shape[1] + rollcalls.title.shape[1], hidden)
-        )
-        self.cues = nn.Parameter(torch.zeros(rollcalls.procedure.shape[1], hidden))
-        self.climate = nn.Parameter(torch.zeros(*places, hidden + patterns))  # a step each term
-        self.facts = nn.Linear(facts, hidden)
-        self.traits = nn.Linear(traits, query)
-        self.scores = nn.Linear(hidden, query + traits + patterns)
+        rollcalls, seats = legislature.rollcalls, legislature.seats
+        words = rollcalls.bags.shape[1] + rollcalls.title.shape[1]
+        self.words = nn.Parameter(torch.zeros(words, _HIDDEN))
+        self.cues = nn.Parameter(torch.zeros(rollcalls.procedure.shape[1], _HIDDEN))
+        # A chamber's climate takes a step each term, so a new term starts as the last one ended.
+        places = (seats.chamber.max() + 1, seats.term.max() + 1)
+        self.climate = nn.Parameter(torch.zeros(*places, _HIDDEN + patterns))
+        self.facts = nn.Linear(_FACTS, _HIDDEN)
+        self.traits = nn.Linear(_TRAITS, _QUERY)
+        self.scores = nn.Linear(_HIDDEN, _TRAITS + _QUERY + patterns)
         nn.init.zeros_(self.scores.weight)
         nn.init.zeros_(self.scores.bias)
 
     def forward(self, briefs: Briefs) -> Tensor:
         """(roll calls, patterns): logits, to be added to the patterns' log shares."""
-        # Users often know only part of a brief, so training blanks each part now and then.
-        chances = torch.tensor([H["blank"], H["blank"], H["blank"], H["pblank"]])
-        given = (
-            torch.rand(4, len(briefs.place)) >= chances[:, None]
-            if self.training
-            else torch.ones(4, 1)
-        ).float()[..., None]
-        text, procedure, sponsor, precedent = given
+        text, procedure, sponsor, precedent = self._given(len(briefs.place))
         facts = [
             briefs.chamber_facts,
+            text * briefs.text_facts * torch.tensor([H["size"]] + [H["lsa"]] * 64),
             sponsor * briefs.sponsor_facts,
             precedent * briefs.precedent_facts,
         ]
-        traits = torch.cat(
-            [
-                briefs.chamber_traits,
-                sponsor[..., None] * briefs.sponsor_traits,
-                precedent[..., None] * briefs.precedent_traits,
-            ],
-            dim=2,
-        )
         chamber, term = briefs.place.T
         climate = self.climate.cumsum(1)[chamber, term.clamp(max=self.climate.shape[1] - 1)]
-        mood, habit = climate.split([self.facts.out_features, traits.shape[1]], dim=1)
-        summed = self.facts(torch.cat(facts, dim=1)) + mood
-        summed = summed + text * self._embed(briefs.words, self.words, H["wd"])
-        summed = summed + procedure * self._embed(briefs.procedure, self.cues, 0.1) / 3
-        hidden = functional.dropout(functional.gelu(summed), H["drop"], self.training)
-        query, direct = self.scores(hidden).split(
-            [self.scores.out_features - traits.shape[1], traits.shape[1]], dim=1
+        summed = (
+            self.facts(torch.cat(facts, dim=1))
+            + climate[:, :_HIDDEN]
+            + text * self._embed(briefs.words, self.words, _WORD_DROPOUT)
+            + procedure * self._embed(briefs.procedure, self.cues, _BLANKING) / 3
         )
-        keys = torch.cat([traits, functional.gelu(self.traits(traits))], dim=2)
-        return (keys @ query[..., None]).squeeze(2) + 0.3 * direct + habit
+        scores = self.scores(functional.dropout(functional.gelu(summed), _DROPOUT, self.training))
+        # A pattern is chosen mostly by its traits, and a little by name.
+        query, by_name = scores[:, : _TRAITS + _QUERY], scores[:, _TRAITS + _QUERY :]
+        parts = [
+            briefs.chamber_traits,
+            sponsor[..., None] * briefs.sponsor_traits,
+            precedent[..., None] * briefs.precedent_traits,
+        ]
+        traits = torch.cat(parts, dim=2)
+        keys = torch.cat([traits, self.traits(traits).relu()], dim=2)
+        return (keys * query[:, None]).sum(2) + 0.3 * by_name + climate[:, _HIDDEN:]
 
-    def prior(self) -> Tensor:
-        words = H["l2"] * (self.words.square().sum() + self.cues.square().sum())
-        dense = self.facts.weight.square().sum() + self.scores.weight.square().sum()
-        return (words + H["dl2"] * dense + H["step"] * self.climate.square().sum()) / 2
+    def _given(self, count: int) -> Tensor:
+        """Users often know only part of a brief, so training blanks each part now and then."""
+        if not self.training:
+            return torch.ones(4, 1, 1)
+        chances = torch.tensor([_BLANKING, _BLANKING, _BLANKING, H["pblank"]])
+        return (torch.rand(4, count, 1) >= chances[:, None, None]).float()
 
     def _embed(self, bags: csr_array, table: Tensor, dropout: float) -> Tensor:
         weights = functional.dropout(torch.from_numpy(bags.data).float(), dropout, self.training)
@@ -121,24 +114,27 @@ class AgendaTask:
     def __init__(self, agenda: Agenda, record: Record, spared: np.ndarray) -> None:
         self.module, self._record = agenda, record
         self._training, self._validation = np.flatnonzero(~spared), np.flatnonzero(spared)
-        others = [p for p in agenda.parameters() if p is not agenda.words]
-        self.optimizer = torch.optim.Adam(
-            [{"params": [agenda.words]}, {"params": others}], fused=True
-        )
+        self._batches = min(int(H["batches"]), math.ceil(len(self._training) / 16))
+        # Each parameter's learning rate, and the precision of its normal prior.
+        special = {"words": (H["wlr"], H["l2"] / 10), "climate": (H["lr"], H["step"] / 10)}
+        groups = []
+        for name, parameter in agenda.named_parameters():
+            rate, precision = special.get(name, (H["lr"], 0.1))
+            groups.append(
+                {
+                    "params": [parameter],
+                    "first_rate": rate,
+                    "weight_decay": precision / self._batches,
+                }
+            )
+        self.optimizer = torch.optim.Adam(groups, fused=True)
 
     def steps(self, epoch: int) -> Iterator[Step]:
-        for group, rate in zip(self.optimizer.param_groups, (H["wlr"], H["lr"]), strict=True):
-            group["lr"] = rate * 0.5 ** (epoch / H["half"])
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["first_rate"] * 0.5 ** (epoch / H["half"])
         order = self._training[torch.randperm(len(self._training)).numpy()]
-        batches = min(32, len(order))
-        for rows in np.array_split(order, batches):
-            losses = [10 * self._loss(rows)]
-            yield Step(
-                list(self.module.parameters()),
-                losses,
-                len(rows),
-                lambda: self.module.prior() / batches,
-            )
+        for rows in np.array_split(order, self._batches):
+            yield Step(list(self.module.parameters()), [self._loss(rows)], len(rows))
 
     def validate(self) -> tuple[float, float]:
         return float(self._loss(self._validation)), len(self._validation)

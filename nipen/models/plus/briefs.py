@@ -14,9 +14,11 @@ from torch import Tensor
 
 from nipen.legislature import UNKNOWN, Rollcalls
 from nipen.models.plus import precedents
+from nipen.models.plus.subjects import AXES
 
 SPONSOR_FACTS, SPONSOR_TRAITS = 10, 4
 CHAMBER_FACTS, CHAMBER_TRAITS = 3, 7
+TEXT_FACTS = 1 + AXES
 PRECEDENT_FACTS = 4 * precedents.KINDS
 
 
@@ -28,6 +30,7 @@ class Briefs:
     words: csr_array
     procedure: csr_array
     chamber_facts: Tensor  # (roll calls, facts)
+    text_facts: Tensor
     sponsor_facts: Tensor
     precedent_facts: Tensor
     chamber_traits: Tensor  # (roll calls, patterns, traits)
@@ -56,16 +59,23 @@ class Sitting:
     position: Tensor  # (members,): on the first dimension
 
     def majority(self) -> Tensor:
-        """(members,): who is of the chamber's largest party, or without parties its larger side."""
-        parties = self.party[self.present]
-        if (parties != UNKNOWN).any():
-            return self.party == parties[parties != UNKNOWN].bincount().argmax()
-        position = self.position[self.present]
-        return (self.position - position.mean()) * (position.median() - position.mean()) >= 0
+        """(members,): who is on the chamber's larger side. A party is all on one side."""
+        lean = self.position - self.position[self.present].mean()
+        party = self.party - UNKNOWN
+        leans = torch.zeros(int(party.max()) + 1).index_add_(
+            0, party[self.present], lean[self.present]
+        )
+        right = torch.where(leans[party] * party != 0, leans[party], lean) > 0
+        return right == (right[self.present].float().mean() > 0.5)
 
 
 def brief(
-    coming: Rollcalls, words: csr_array, totals: Tensor, shares: Tensor, sitting: Sitting
+    coming: Rollcalls,
+    words: csr_array,
+    subjects: Tensor,
+    totals: Tensor,
+    shares: Tensor,
+    sitting: Sitting,
 ) -> Briefs:
     """Describe roll calls of one chamber and term. `totals` are their precedents."""
     count, majority = len(coming), sitting.majority()
@@ -85,6 +95,7 @@ def brief(
         (polarity[0] - polarity[1]).sign().expand(count),
     ]
 
+    length = torch.from_numpy(np.diff(words.indptr)).log1p() / 2
     weight = totals.sum(2, keepdim=True)
     likely = (totals + 0.05 * shares) / (weight + 0.05)
     expected = likely @ torch.cat([2 * support[:2] - 1, _log_odds(support[2:])]).T
@@ -96,6 +107,7 @@ def brief(
         words=words,
         procedure=coming.procedure,
         chamber_facts=torch.stack(chamber_facts, dim=1),
+        text_facts=torch.cat([length[:, None], subjects], dim=1),
         sponsor_facts=sponsor_facts,
         precedent_facts=torch.cat([expected, weight / (weight + 0.3)], dim=2).flatten(1),
         chamber_traits=torch.cat([steady, margin[..., None]], dim=2),

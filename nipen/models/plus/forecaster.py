@@ -1,6 +1,6 @@
 """The prior over a roll call's parameters: patterns, weighted by what is known beforehand."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,9 +23,16 @@ _BLOCS = 12
 class Forecaster(nn.Module):
     posteriors: Tensor
 
-    def __init__(self, legislature: Legislature, size: int, patterns: int, networks: int) -> None:
+    def __init__(
+        self,
+        legislature: Legislature,
+        place: Callable[[Rollcalls], Tensor],
+        size: int,
+        patterns: int,
+        networks: int,
+    ) -> None:
         super().__init__()
-        self._legislature = legislature
+        self._legislature, self._place = legislature, place
         self.patterns = Patterns(patterns, size)
         self.agendas = nn.ModuleList(Agenda(legislature, patterns) for _ in range(networks))
         # Each training roll call's share of each pattern, for use as precedent.
@@ -65,7 +72,7 @@ class Forecaster(nn.Module):
             spared = part == number
             if 0 < spared.sum() < len(spared):
                 schedule = Schedule(
-                    int(H["epochs"]), int(H["patience"]), seed=derive_seed(seed, number)
+                    epochs=15, patience=3, tolerance=1e-3, seed=derive_seed(seed, number)
                 )
                 self.log = train(AgendaTask(agenda, record, spared), schedule)
 
@@ -86,7 +93,7 @@ class Forecaster(nn.Module):
     def _brief(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Briefs:
         words = self._precedents.read(coming)
         totals = self._precedents.totals(coming, words, self.posteriors, own)
-        return brief(coming, words, totals, self.patterns.shares, sitting)
+        return brief(coming, words, self._place(coming), totals, self.patterns.shares, sitting)
 
     def _record(self, tiles: Sequence[Tile], sittings: Sequence[Sitting]) -> Record:
         briefs, chances, yeas, nays = [], [], [], []

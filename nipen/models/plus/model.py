@@ -63,7 +63,9 @@ class NipenPlus(SpatialModel):
         self.network_scale = nn.Parameter(torch.ones(len(legislature.members)))  # β
         seen = int((legislature.panel != UNKNOWN).sum())
         patterns = min(config.patterns, 1 + seen // _ROLLCALLS_PER_PATTERN)
-        self.forecaster = Forecaster(legislature, 1 + config.dims, patterns, config.networks)
+        self.forecaster = Forecaster(
+            legislature, self.subjects.place, 1 + config.dims, patterns, config.networks
+        )
 
     def initialise(self, tiles: Sequence[Tile]) -> None:
         points = starting_points(self.legislature, tiles, self.config.dims)
@@ -128,7 +130,7 @@ class NipenPlus(SpatialModel):
                 for tile in tiles
             ]
             self.forecaster.learn_patterns(tiles, ballots, self.rollcall_prior(), seed)
-            sittings = [self._sitting(tile) for tile in tiles]
+            sittings = [self._sitting(tile, own=True) for tile in tiles]
         self.forecaster.learn_agendas(tiles, sittings, seed)
 
     def predict(self, tile: Tile) -> Tensor:
@@ -139,7 +141,7 @@ class NipenPlus(SpatialModel):
     ) -> Outlook:
         own = coming is self.legislature.rollcalls
         log_prior = self.forecaster.log_prior(
-            coming.take(tile.rollcalls.numpy()), self._sitting(tile), own
+            coming.take(tile.rollcalls.numpy()), self._sitting(tile, own), own
         )
         voters, offsets = Voters(*self.vectors(tile)), self._offsets(tile, coming)
         start = first_evidence(voters, tile.signs)
@@ -202,8 +204,12 @@ class NipenPlus(SpatialModel):
     def _network(self, tile: Tile, residuals: Tensor) -> Tensor:
         return self.trust(tile, residuals) * rows(self.network_scale, tile.members)
 
-    def _sitting(self, tile: Tile) -> Sitting:
+    def _sitting(self, tile: Tile, own: bool) -> Sitting:
+        """For the legislature's `own` roll calls the chamber is as it was, whoever is asked of."""
+        seats = self.legislature.seats
+        seated = seats.member[(seats.chamber == tile.chamber) & (seats.term == tile.term)]
+        present = torch.from_numpy(seated).long() if own and len(seated) else tile.members
         everyone = replace(tile, members=torch.arange(len(self.legislature.members)))
         voters = Voters(*self.vectors(everyone))
         chances = self.forecaster.chances(voters)
-        return Sitting(tile.members, self.careers.party(everyone), chances, voters.vectors[:, 1])
+        return Sitting(present, self.careers.party(everyone), chances, voters.vectors[:, 1])

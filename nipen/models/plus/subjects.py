@@ -19,7 +19,7 @@ from nipen.models.operations import rows
 from nipen.models.words import inverse_frequencies, weigh
 from nipen.tiles import Tile
 
-_AXES = 64
+AXES = 64
 _TOPIC_AXES = 40  # later axes tell bills apart, but not policy areas
 _STARTS = 12
 _MOST_CLUSTERED = 12_000
@@ -37,13 +37,13 @@ class Subjects(nn.Module):
         trained = past.text[legislature.panel != UNKNOWN]
         self._trained = np.unique(trained[trained != UNKNOWN])
         self._weights = inverse_frequencies(past.bags, self._trained)
-        self.register_buffer("axes", torch.zeros(past.bags.shape[1], _AXES))
+        self.register_buffer("axes", torch.zeros(past.bags.shape[1], AXES))
         self.register_buffer("centres", torch.zeros(topics, _TOPIC_AXES))
-        self.leanings = nn.Parameter(torch.zeros(len(legislature.members), _AXES))
+        self.leanings = nn.Parameter(torch.zeros(len(legislature.members), AXES))
 
     def learn(self) -> None:
         texts = weigh(self._past.bags, self._trained, self._weights)
-        count = min(_AXES, min(texts.shape) - 1)
+        count = min(AXES, min(texts.shape) - 1)
         if count < 1:
             return
         # Ceremonies and housekeeping make many short texts, which would take most of the topics.
@@ -67,8 +67,12 @@ class Subjects(nn.Module):
         if rollcalls is self._past:
             places = self._past_places[chosen]
         else:
-            places = self._places(weigh(rollcalls.bags, rollcalls.text[chosen], self._weights))
+            places = self.place(rollcalls.take(chosen))
         return places.to(self.axes.device) @ rows(self.leanings, tile.members).T
+
+    def place(self, rollcalls: Rollcalls) -> Tensor:
+        """(roll calls, AXES), of unit length; 0 for a roll call with no text."""
+        return self._places(weigh(rollcalls.bags, rollcalls.text, self._weights))
 
     def text_topics(self, rollcalls: Rollcalls) -> Tensor:
         texts = weigh(rollcalls.bags, np.arange(rollcalls.bags.shape[0]), self._weights)
@@ -83,12 +87,12 @@ class Subjects(nn.Module):
         overall = texts.sum(axis=0) / max(len(shares), 1)
         return torch.from_numpy(within * np.log((within + 1e-6) / (overall + 1e-6)).clip(0))
 
-    def _places(self, texts: csr_array, count: int = _AXES) -> Tensor:
+    def _places(self, texts: csr_array, count: int = AXES) -> Tensor:
         return nn.functional.normalize(torch.from_numpy(texts @ self.axes[:, :count].cpu().numpy()))
 
     @cached_property
     def _past_places(self) -> Tensor:
-        return self._places(weigh(self._past.bags, self._past.text, self._weights))
+        return self.place(self._past)
 
 
 def _cluster(places: np.ndarray, count: int) -> np.ndarray:
