@@ -16,14 +16,13 @@ from nipen.tiles import Tile
 
 @dataclass(frozen=True)
 class AutoRecConfig(DenoisingConfig):
-    epochs: int = setting(250, least=1)
+    epochs: int = setting(220, least=1)
     learning_rate: float = setting(0.15, above=0, below=1e30)
-    halflife: float = setting(60.0, above=0)
     masking: float = setting(0.3, above=0, below=1)
-    hidden: int = setting(30, least=1, below=4097)
+    hidden: int = setting(40, least=1, below=4097)
     lambda_encoder: float = setting(5000.0, least=0)  # the precision of V
     lambda_decoder: float = setting(0.3, least=0)  # and of W
-    encoder_rate: float = setting(0.015, least=0)  # as a multiple of the learning rate
+    encoder_rate: float = setting(0.005, least=0)  # as a multiple of the learning rate
 
 
 class AutoRec(DenoisingModel):
