@@ -34,7 +34,8 @@ def prepare(dataset: Dataset, held_out: pl.Series | None = None) -> Prepared:
     hidden = pl.lit(False) if held_out is None else held_out
     votes = vote_matrix(dataset.votes.lazy().filter(CAST & ~hidden), labels)
     if not votes.nnz:
-        raise NipenError("There is no yea or nay left to train on. Hold out or filter less.")
+        fix = "Hold out or filter less" if len(dataset.votes) else "Ingest its votes with its bills"
+        raise NipenError(f"The dataset has no yea or nay to train on. {fix}.")
     places = dataset.votes.lazy().filter(hidden).with_columns(vote=pl.lit("yea"))
 
     table = with_bills(dataset.rollcalls, dataset.bills)

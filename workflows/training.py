@@ -44,7 +44,7 @@ def train_model(
     if training.workers > 1 or training.on_ray:
         from workflows.ray.train import train_on_workers
 
-        build = partial(_task, spec.model, config, legislature, model.state_dict(), seed)
+        build = partial(rebuild_task, spec.model, config, legislature, model.state_dict(), seed)
         history, weights = train_on_workers(
             build,
             tiles,
@@ -64,7 +64,7 @@ def train_model(
     return model.requires_grad_(False), history
 
 
-def _task(
+def rebuild_task(
     kind: type[VoteModel],
     config: VoteConfig,
     legislature: Legislature,
@@ -73,6 +73,7 @@ def _task(
     tiles: Sequence[Tile],
     device: torch.device,
 ) -> VoteTask:
+    """A worker's copy of the model, on its own shard."""
     model = kind(config, legislature)
     model.load_state_dict(weights)
     return VoteTask(model, tiles, seed, device)

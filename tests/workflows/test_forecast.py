@@ -195,8 +195,8 @@ def test_nothing_known_only_after_a_vote_reaches_its_forecast(small_dataset):
 
 def test_outcome_columns_in_the_bills_table_are_ignored(forecast):
     def with_outcome(word):
-        rows = f"bill_id,title,result,description,status\nb1,Exempt nurses,{word},Third reading: {word},{word}"
-        return forecast(bills=rows).votes
+        row = f"b1,Exempt nurses,{word},Third reading: {word},{word}"
+        return forecast(bills=f"bill_id,title,result,description,status\n{row}").votes
 
     assert with_outcome("Passed").equals(with_outcome("Failed"))
 

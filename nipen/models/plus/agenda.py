@@ -16,21 +16,13 @@ from nipen.models.plus import precedents
 from nipen.models.plus.briefs import Briefs
 from nipen.training.loop import Step
 
-H = dict(
-    lr=0.01,
-    wlr=0.003,
-    l2=0.5,
-    like=0.02,
-    step=100.0,
-    half=3.0,
-    pblank=0.35,
-    lsa=1.0,
-    size=1.0,
-    batches=24,
-)
 _HIDDEN, _QUERY = 32, 16
 _WORD_DROPOUT, _DROPOUT = 0.3, 0.15
 _BLANKING = 0.1  # how often training hides the text, the procedure or the sponsor
+_PRECEDENT_BLANKING = 0.35  # and the precedents, which a forecast far ahead has few of
+_BATCHES, _HALFLIFE = 24, 3  # in each epoch; and the epochs in which the rates halve
+_RATES_AND_PRECISIONS = {"words": (0.003, 0.05), "climate": (0.01, 10.0)}
+_WHOLE_WEIGHT = 0.05  # of a whole pattern's likelihood, beside the mean vote's
 _TRAITS = sizes.CHAMBER_TRAITS + sizes.SPONSOR_TRAITS + precedents.KINDS
 _FACTS = sizes.CHAMBER_FACTS + sizes.TEXT_FACTS + sizes.SPONSOR_FACTS + sizes.PRECEDENT_FACTS
 
@@ -56,7 +48,7 @@ class Agenda(nn.Module):
         text, procedure, sponsor, precedent = self._given(len(briefs.place))
         facts = [
             briefs.chamber_facts,
-            text * briefs.text_facts * torch.tensor([H["size"]] + [H["lsa"]] * 64),
+            text * briefs.text_facts,
             sponsor * briefs.sponsor_facts,
             precedent * briefs.precedent_facts,
         ]
@@ -84,7 +76,7 @@ class Agenda(nn.Module):
         """Users often know only part of a brief, so training blanks each part now and then."""
         if not self.training:
             return torch.ones(4, 1, 1)
-        chances = torch.tensor([_BLANKING, _BLANKING, _BLANKING, H["pblank"]])
+        chances = torch.tensor([_BLANKING, _BLANKING, _BLANKING, _PRECEDENT_BLANKING])
         return (torch.rand(4, count, 1) >= chances[:, None, None]).float()
 
     def _embed(self, bags: csr_array, table: Tensor, dropout: float) -> Tensor:
@@ -114,12 +106,10 @@ class AgendaTask:
     def __init__(self, agenda: Agenda, record: Record, spared: np.ndarray) -> None:
         self.module, self._record = agenda, record
         self._training, self._validation = np.flatnonzero(~spared), np.flatnonzero(spared)
-        self._batches = min(int(H["batches"]), math.ceil(len(self._training) / 16))
-        # Each parameter's learning rate, and the precision of its normal prior.
-        special = {"words": (H["wlr"], H["l2"] / 10), "climate": (H["lr"], H["step"] / 10)}
+        self._batches = min(_BATCHES, math.ceil(len(self._training) / 16))
         groups = []
         for name, parameter in agenda.named_parameters():
-            rate, precision = special.get(name, (H["lr"], 0.1))
+            rate, precision = _RATES_AND_PRECISIONS.get(name, (0.01, 0.1))
             groups.append(
                 {
                     "params": [parameter],
@@ -131,7 +121,7 @@ class AgendaTask:
 
     def steps(self, epoch: int) -> Iterator[Step]:
         for group in self.optimizer.param_groups:
-            group["lr"] = group["first_rate"] * 0.5 ** (epoch / H["half"])
+            group["lr"] = group["first_rate"] * 0.5 ** (epoch / _HALFLIFE)
         order = self._training[torch.randperm(len(self._training)).numpy()]
         for rows in np.array_split(order, self._batches):
             yield Step(list(self.module.parameters()), [self._loss(rows)], len(rows))
@@ -152,4 +142,4 @@ class AgendaTask:
         # Each member's chance alone would let the network hedge with a middling pattern, where
         # the truth is one extreme or the other.
         whole = ((weights / record.log_shares.exp() * record.posteriors[rows]).sum(1) + 1e-4).log()
-        return -votes.sum() - H["like"] * whole.sum()
+        return -votes.sum() - _WHOLE_WEIGHT * whole.sum()

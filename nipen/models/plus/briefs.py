@@ -107,7 +107,7 @@ def brief(
         words=words,
         procedure=coming.procedure,
         chamber_facts=torch.stack(chamber_facts, dim=1),
-        text_facts=torch.cat([length[:, None], subjects], dim=1),
+        text_facts=torch.cat([length[:, None], 1.5 * subjects], dim=1),
         sponsor_facts=sponsor_facts,
         precedent_facts=torch.cat([expected, weight / (weight + 0.3)], dim=2).flatten(1),
         chamber_traits=torch.cat([steady, margin[..., None]], dim=2),

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor, nn
 
 from nipen.legislature import Legislature, Rollcalls
-from nipen.models.beliefs import Belief, Gaussians, Voters, damping
-from nipen.models.plus.agenda import Agenda, AgendaTask, H, Record
+from nipen.models.beliefs import Gaussians, Voters, damping
+from nipen.models.plus.agenda import Agenda, AgendaTask, Record
 from nipen.models.plus.briefs import Briefs, Sitting, brief
 from nipen.models.plus.patterns import Ballots, Patterns
 from nipen.models.plus.precedents import Precedents
@@ -17,6 +17,7 @@ from nipen.tiles import Tile
 from nipen.training.loop import Schedule, derive_seed, train
 
 _PATTERN_ROUNDS = 2
+_ENOUGH_ROLLCALLS = 12_000  # to find the patterns from
 _BLOCS = 12
 
 
@@ -42,18 +43,10 @@ class Forecaster(nn.Module):
     def learn_patterns(
         self, tiles: Sequence[Tile], ballots: Sequence[Ballots], prior: Gaussians, seed: int
     ) -> None:
-        beliefs = [(prior + each.evidence).belief() for each in ballots]
-        belief = Belief(
-            torch.cat([b.mean for b in beliefs]), torch.cat([b.covariance for b in beliefs])
-        )
-        vectors = torch.cat([each.voters.vectors for each in ballots])
-        probes = vectors[:: max(1, len(vectors) // 64)]
-        self.patterns.start_from(
-            belief, (belief.mean @ probes.T / H.get("temp", 2)).sigmoid(), seed
-        )
-        for _ in range(int(H.get("rounds", _PATTERN_ROUNDS))):
-            log_shares = self.patterns.shares.log()
-            self.patterns.improve(self.patterns.explain(each, log_shares) for each in ballots)
+        sample = ballots[:: 1 + sum(len(tile.rollcalls) for tile in tiles) // _ENOUGH_ROLLCALLS]
+        self.patterns.start_from(sample, prior, seed)
+        for _ in range(_PATTERN_ROUNDS):
+            self.patterns.improve(sample)
         log_shares = self.patterns.shares.log()
         for tile, each in zip(tiles, ballots, strict=True):
             log_likelihood = self.patterns.explain(each, log_shares).log_likelihood
@@ -63,9 +56,8 @@ class Forecaster(nn.Module):
         """Train each network with a different part of the bills spared to stop on."""
         with torch.no_grad():
             record = self._record(tiles, sittings)
-        bills = self._legislature.rollcalls.bill[
-            torch.cat([tile.rollcalls for tile in tiles]).numpy()
-        ]
+        rows = torch.cat([tile.rollcalls for tile in tiles]).numpy()
+        bills = self._legislature.rollcalls.bill[rows]
         parts = max(len(self.agendas), 6)
         part = np.random.default_rng(seed).permutation(bills.max() + 1)[bills] % parts
         for number, agenda in enumerate(self.agendas):
@@ -74,7 +66,7 @@ class Forecaster(nn.Module):
                 schedule = Schedule(
                     epochs=15, patience=3, tolerance=1e-3, seed=derive_seed(seed, number)
                 )
-                self.log = train(AgendaTask(agenda, record, spared), schedule)
+                train(AgendaTask(agenda, record, spared), schedule)
 
     def log_prior(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Tensor:
         """(roll calls, patterns), for roll calls of one chamber and term."""

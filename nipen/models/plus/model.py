@@ -43,7 +43,7 @@ class PlusConfig(SpatialConfig):
     dims: int = setting(16, least=1, below=51)
     topics: int = setting(10, least=1, below=201)
     patterns: int = setting(48, least=1, below=501)  # the most; few roll calls get fewer
-    networks: int = setting(3, least=0, below=51)  # agenda networks, averaged
+    networks: int = setting(4, least=0, below=51)  # agenda networks, averaged
     drift: bool = True
     network: bool = True
     lambda_tau: float = setting(40.0, least=0)  # the prior precision of trust

@@ -5,7 +5,7 @@ is a pattern. Known votes then both choose among the patterns and refine the cho
 """
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
@@ -17,6 +17,7 @@ from nipen.models.beliefs import Belief, Fit, Gaussians, Voters, damping, infer
 _MOST_CANDIDATES = 10  # the patterns worked out in full for one roll call
 _NEGLIGIBLE = 6.0  # a candidate's log weight is at most this far below the best one's
 _STEPS = 3
+_PROBES = 64
 _POOLING = 5.0  # how many roll calls the common covariance is worth to a pattern
 
 
@@ -98,19 +99,24 @@ class Patterns(nn.Module):
         log_likelihood[rollcall, pattern] = bound - belief.divergence(prior, evidence)
         return Candidates(rollcall, pattern, belief, log_likelihood)
 
-    def start_from(self, belief: Belief, metric: Tensor, seed: int) -> None:
-        """Cluster roll calls by k-means on `metric`, a row for each."""
+    def start_from(self, ballots: Sequence[Ballots], prior: Gaussians, seed: int) -> None:
+        """Cluster roll calls by how a panel of members from all eras would vote on them."""
+        shifts = torch.cat([each.evidence.shift for each in ballots])
+        precisions = torch.cat([each.evidence.precision for each in ballots])
+        belief = (prior + Gaussians(shifts, precisions)).belief()
+        vectors = torch.cat([each.voters.vectors for each in ballots])
+        # Halving the logits keeps a vote of 99% apart from one of 95%.
+        metric = (belief.mean @ vectors[:: max(1, len(vectors) // _PROBES)].T / 2).sigmoid()
         count = min(len(self.means), len(metric.unique(dim=0)))
         with warnings.catch_warnings(action="ignore"):  # an empty cluster is a pattern unused
-            centres, _ = kmeans2(
-                metric[:: 1 + len(metric) // 8000].numpy(), count, minit="++", rng=seed
-            )
+            centres, _ = kmeans2(metric.numpy(), count, minit="++", rng=seed)
         cluster = torch.cdist(metric, torch.from_numpy(centres)).argmin(1)
         self._maximise(self._moments(cluster, torch.ones(len(cluster)), belief))
 
-    def improve(self, explained: Iterable[Candidates]) -> None:
+    def improve(self, ballots: Sequence[Ballots]) -> None:
         """One step of expectation maximisation."""
         log_shares = self.shares.log()
+        explained = (self.explain(each, log_shares) for each in ballots)
         sums = (self._moments(e.pattern, e.weights(log_shares), e.belief) for e in explained)
         self._maximise(torch.stack(list(sums)).sum(0))
 

@@ -1,0 +1,14 @@
+"""Run the benchmarks named, or all of them, one after another: `python -m benchmarks [NAME...]`."""
+
+import subprocess
+import sys
+
+NAMES = ("minibatches", "pscl", "history", "workers", "trials", "ingest")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"Unknown benchmark {unknown.pop()}. They are: {', '.join(NAMES)}.")
+failures = 0
+for name in sys.argv[1:] or NAMES:
+    print(f"\n== {name}", flush=True)
+    failures += subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode != 0
+sys.exit(failures)
