@@ -27,7 +27,10 @@ def cues(bills: pl.DataFrame, seats: pl.DataFrame) -> pl.Series:
         "kind": number.str.extract(r"^(\p{L}+)-?\d"),  # hr, sjres, sb, …
         "question": motion.str.extract_all(r"\w+").list.join(" "),
         "on_passage": pl.col("on_passage"),
+        "policy_area": pl.col("policy_area").str.to_lowercase(),
         "term": pl.col("term"),
+        "month": pl.col("date").dt.month(),
+        "odd_year": pl.col("date").dt.year() % 2,  # the place in a two-year electoral cycle
         "chamber": chamber,
         "threshold": threshold,
         "sponsor": sponsor,

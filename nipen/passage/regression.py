@@ -14,8 +14,9 @@ from nipen.passage.base import Classifier, Fitting, PassageConfig, inner_folds, 
 from nipen.passage.context import PROCEDURE_CUES, SPONSOR_CUES
 from nipen.passage.words import choose_words, feature_matrix, tfidf
 
-# Cues with many values, each seen seldom, get a smaller feature and so are shrunk harder.
-_FINE_CUES, _FINE_FEATURE = ("sponsor", "question", "term"), 0.5
+# Cues that say little, or have many values, get a smaller feature and so are shrunk harder.
+_FINE_CUES = ("sponsor", "question", "policy_area", "term", "month", "odd_year")
+_FINE_FEATURE = 0.5
 _LEAST_USUAL_SHARE = 0.01  # keeps the stand-in for an unknown sponsor sparse
 # Users often have the text alone, and weights fitted beside cues are wrong without them. So
 # there is a regression for each of these views, which lists the cues that it goes without.

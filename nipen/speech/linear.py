@@ -37,8 +37,9 @@ class SvmConfig(NgramConfig):
 @dataclass(frozen=True)
 class LogisticConfig(NgramConfig):
     cutoff: int = setting(2, least=1)
+    prefix: int = setting(5, least=0)
     c: float = setting(16.0, above=0)
-    damping: float = setting(150.0, least=0)  # a text with fewer phrases than this says less
+    damping: float = setting(250.0, least=0)  # a text with fewer phrases than this says less
 
 
 @dataclass(frozen=True)

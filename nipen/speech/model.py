@@ -9,6 +9,7 @@ import polars as pl
 from nipen.calibration import Calibration, calibrate, deal_folds
 from nipen.errors import NipenError
 from nipen.speech.base import Classifier, Evidence, SpeechConfig, Speeches
+from nipen.speech.ngrams import CUT
 from nipen.speech.registry import Method
 
 FEWEST_SPEECHES = 2  # of a party: one to learn from, while another is held out
@@ -111,6 +112,7 @@ def _scored(classifier: Classifier, speeches: Speeches) -> tuple[np.ndarray, np.
 
 
 def _telling_phrases(evidence: Evidence, probabilities: np.ndarray) -> pl.Series:
+    """Whole words come before prefixes, which would mostly repeat them."""
     leaders = np.argsort(-probabilities, axis=1, kind="stable")[evidence.speech, :2]
     first, second = np.take_along_axis(evidence.weights, leaders, axis=1).T
     findings = {"speech": evidence.speech, "phrase": evidence.phrase, "pull": first - second}
@@ -119,7 +121,7 @@ def _telling_phrases(evidence: Evidence, probabilities: np.ndarray) -> pl.Series
         .group_by("speech", "phrase")
         .agg(pl.col("pull").sum())
         .filter(pl.col("pull") > 0, pl.col("phrase").str.contains(r"\p{L}"))
-        .sort("pull", "phrase", descending=True)
+        .sort(~pl.col("phrase").str.contains(CUT), "pull", "phrase", descending=True)
         .group_by("speech")
         .agg(pl.col("phrase").head(_PHRASES_SHOWN).str.join("; "))
     )

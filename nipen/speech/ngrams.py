@@ -12,12 +12,14 @@ from nipen.errors import NipenError
 from nipen.speech.base import SpeechConfig, Speeches, token_rows
 
 NGRAMS = ("1", "2", "3", "1-2", "2-3", "1-3")
+CUT = "…"  # ends a prefix; in a text, it has been respelled as three stops
 
 
 @dataclass(frozen=True)
 class NgramConfig(SpeechConfig):
     ngrams: str = setting("1-2", choices=NGRAMS)
     cutoff: int = setting(1, least=1)  # the fewest times that a phrase must occur
+    prefix: int = setting(0, least=0)  # also count phrases with words cut to this many letters
     keep: int = setting(0, least=0)  # only this many, those of most information gain; 0 for all
 
     @property
@@ -28,18 +30,25 @@ class NgramConfig(SpeechConfig):
 
 def count_phrases(tokens: pl.Series, config: NgramConfig) -> pl.DataFrame:
     """`speech`, `phrase` and `count`. This is CountVectorizer's job, several times as fast."""
-    rows = token_rows(tokens).lazy()
-    speech, word = pl.col("speech"), pl.col("word")
-    by_length = [
-        rows.select(
-            speech,
-            phrase=pl.concat_str([word.shift(-i) for i in range(length)], separator=" "),
-            whole=speech == speech.shift(1 - length),
-        ).filter("whole")
-        for length in config.lengths
-    ]
-    counts = pl.concat(by_length).group_by("speech", "phrase", maintain_order=True).len("count")
-    return counts.collect()
+    rows, word = token_rows(tokens).lazy(), pl.col("word")
+    found = [_phrases(rows, length) for length in config.lengths]
+    if config.prefix:
+        # A stemmer for any language. Phrases with no word to cut are already counted.
+        long = word.str.len_chars() > config.prefix
+        rows = rows.with_columns(
+            pl.when(long).then(word.str.head(config.prefix) + CUT).otherwise(word)
+        )
+        is_cut = pl.col("phrase").str.contains(CUT, literal=True)
+        found += [_phrases(rows, length).filter(is_cut) for length in config.lengths]
+    return pl.concat(found).group_by("speech", "phrase", maintain_order=True).len("count").collect()
+
+
+def _phrases(rows: pl.LazyFrame, length: int) -> pl.LazyFrame:
+    speech, words = pl.col("speech"), [pl.col("word").shift(-i) for i in range(length)]
+    whole = speech == speech.shift(1 - length)
+    return rows.select(speech, phrase=pl.concat_str(words, separator=" "), whole=whole).filter(
+        "whole"
+    )
 
 
 def choose_phrases(counts: pl.DataFrame, speeches: Speeches, config: NgramConfig) -> pl.Series:

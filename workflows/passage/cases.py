@@ -24,7 +24,7 @@ FEWEST_BILLS = 10  # with each outcome
 # All that a model is told. A description, a result or a status can give the outcome away.
 _INPUTS = (
     *("rollcall_id", "bill_id", "bill_number", "chamber", "term", "question", "threshold"),
-    *("sponsor_id", "cosponsor_ids"),
+    *("date", "sponsor_id", "cosponsor_ids", "policy_area"),
 )
 
 

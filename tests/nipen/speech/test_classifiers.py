@@ -125,3 +125,11 @@ def test_a_party_with_one_speaker_is_still_learnt(training, unseen):
     method = find_method(None)
     guesses = fit_speech_model(lone, method, method.config()).predict(unseen.tokens).probabilities
     assert (guesses.argmax(axis=1)[unseen.party == 1] == 1).mean() > 0.9
+
+
+def test_the_default_knows_an_unheard_form_of_a_word_by_its_prefix(training):
+    method = find_method(None)
+    model = fit_speech_model(training, method, method.config())
+    prediction = model.predict(pl.Series([["forestry"]]))
+    assert model.parties[prediction.probabilities.argmax()] == "Green"
+    assert prediction.phrases.to_list() == ["fores…"]

@@ -103,7 +103,7 @@ def test_a_date_stands_for_its_term(nipenctl, tmp_path):
     write_dataset(dataset, Location.of(tmp_path / "data"))
     nipenctl("passage", "train", tmp_path / "data", "--out", tmp_path / "model")
     (tmp_path / "b.csv").write_text(
-        "bill_id,title,term,date\na,Parks,2021,\nb,Parks,,2022-06-01\nc,Parks,,2023-06-01\n"
+        "bill_id,title,term,date\na,Parks,2021,2022-06-01\nb,Parks,,2022-06-01\nc,Parks,,2023-06-01\n"
     )
     nipenctl(
         "passage", "predict", tmp_path / "model", tmp_path / "b.csv", "--out", tmp_path / "p.csv"
