@@ -14,6 +14,7 @@ passage = typer.Typer(
 )
 
 _MODELS = "tfidf-context (the default), tfidf or ptcn."
+ForEveryBill = Annotated[str | None, typer.Option(help="For every bill, as in `forecast`.")]
 Outcome = Annotated[
     str,
     typer.Option(
@@ -58,16 +59,34 @@ def predict(
         ),
     ],
     out: options.OutFile,
+    bill: Annotated[
+        list[str] | None, typer.Option(metavar="NUMBER", help="A bill of DATA. May be repeated.")
+    ] = None,
+    pending: Annotated[bool, typer.Option("--pending", help="Every pending bill of DATA.")] = False,
+    chamber: ForEveryBill = None,
+    sponsor: ForEveryBill = None,
+    title: ForEveryBill = None,
+    question: ForEveryBill = None,
+    date: ForEveryBill = None,
+    threshold: ForEveryBill = None,
     force: options.Force = False,
 ) -> None:
     """Give each bill its chance of passing.
 
     Example: `nipenctl passage predict model bills.csv --out chances.csv`
     """
+    from storage.dates import parse_date
     from storage.locations import Location
-    from workflows.passage.predict import predict_file
+    from storage.thresholds import parse_threshold
+    from workflows.passage.predict import Bills, predict_file
 
-    predict_file(Location.of(model), Location.of(bills), Location.of(out), force)
+    overrides = {"chamber": chamber, "sponsor_id": sponsor, "title": title, "question": question}
+    parsed = {
+        "date": date and parse_date(date),
+        "threshold": threshold and parse_threshold(threshold),
+    }
+    chosen = Bills(Location.of(bills), bill or (), pending, {**overrides, **parsed})
+    predict_file(Location.of(model), chosen, Location.of(out), force)
     log.info(f"Wrote {out}.")
 
 

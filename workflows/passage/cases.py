@@ -59,24 +59,23 @@ def inputs(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def as_rollcalls(bills: pl.DataFrame) -> pl.DataFrame:
-    """Bills, each standing for a roll call of which nothing more is known."""
-    table = pl.concat([SCHEMAS["rollcalls"].to_frame(), bills], how="diagonal")
-    return table.with_columns(rollcall_id="bill_id")
-
-
 def seats_of(dataset: Dataset) -> pl.DataFrame:
     """Who sat where, when and for which party, with the latest last.
 
     `opens` is the date of the term's first roll call. A sponsor who never voted has a party alone.
     """
-    members = dataset.legislators.select("legislator_id", latest_party="party")
+    members = dataset.legislators.select("legislator_id", "name", latest_party="party")
     seats = members.join(dataset.service, on="legislator_id", how="left", maintain_order="left")
     opens = dataset.rollcalls.group_by("term").agg(opens=pl.col("date").min())
     seats = seats.join(opens, on="term", how="left", maintain_order="left")
     in_time = pl.col("term").cast(pl.Enum(Labels.of(dataset).terms))
     return seats.sort(in_time, "start", maintain_order=True).select(
-        "legislator_id", "chamber", "term", "opens", party=pl.coalesce("party", "latest_party")
+        "legislator_id",
+        "name",
+        "chamber",
+        "term",
+        "opens",
+        party=pl.coalesce("party", "latest_party"),
     )
 
 
@@ -116,7 +115,9 @@ def _bills(dataset: Dataset, outcome: str, origin: object) -> pl.DataFrame:
         )
     if len(settled) < len(bills):
         log.info(f"Left out {len(bills) - len(settled):,} bills, pending or of an open session.")
-    return as_rollcalls(settled)
+    # Each bill stands for a roll call of which nothing more is known.
+    table = pl.concat([SCHEMAS["rollcalls"].to_frame(), settled], how="diagonal")
+    return table.with_columns(rollcall_id="bill_id")
 
 
 def _stages(words: pl.Series, outcome: str, origin: object) -> pl.DataFrame:

@@ -1,28 +1,52 @@
 """The chance that each coming bill passes."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
 import polars as pl
 
 from nipen.errors import NipenError
-from storage import statuses
+from nipen.legislature import UNKNOWN
 from storage.coming import read_coming
 from storage.dataset import read_dataset
 from storage.locations import Location
 from storage.spellings import respell
 from storage.tables import check_table_output, write_table
 from workflows.console import log
-from workflows.passage.cases import OUTCOMES, as_rollcalls, inputs
+from workflows.docket import from_dataset
+from workflows.names import find_members
+from workflows.passage.cases import OUTCOMES, inputs
 from workflows.passage.stored import StoredPassage, load_passage_model
 from workflows.uninformed import note_uninformed
 
 
-def predict_file(
-    model: Location, bills: Location, out: Location, force: bool = False
-) -> pl.DataFrame:
+@dataclass(frozen=True)
+class Bills:
+    """Which bills to score."""
+
+    source: Location  # a table, a text file or a dataset
+    numbers: Sequence[str] = ()  # of a dataset's bills
+    pending: bool = False
+    overrides: Mapping[str, object] = field(default_factory=dict)  # columns, for every bill
+
+    def read(self, outcome: str) -> pl.DataFrame:
+        if self.source.is_folder():
+            dataset = read_dataset(self.source)
+            table = from_dataset(dataset, self.numbers, self.pending, str(self.source))
+            if outcome != "rollcall":  # learnt from where a bill began, not where it has got to
+                table = table.update(dataset.bills.select("bill_id", "chamber"), on="bill_id")
+        elif self.numbers or self.pending:
+            raise NipenError(f"--bill and --pending are for a dataset, and {self.source} is not.")
+        else:
+            table = read_coming(self.source)
+        given = {name: value for name, value in self.overrides.items() if value}
+        return table.with_columns(pl.lit(value).alias(name) for name, value in given.items())
+
+
+def predict_file(model: Location, bills: Bills, out: Location, force: bool = False) -> pl.DataFrame:
     check_table_output(out, force)
     stored = load_passage_model(model)
-    chances = predict_passage(
-        stored, _pending(bills) if bills.is_folder() else read_coming(bills), str(bills)
-    )
+    chances = predict_passage(stored, bills.read(stored.outcome), str(bills.source))
     write_table(chances, out, force)
     log.info(f"p_pass is the chance {OUTCOMES[stored.outcome]}.")
     return chances
@@ -33,17 +57,12 @@ def predict_passage(
 ) -> pl.DataFrame:
     """`rollcall_id`, `bill_id`, `p_pass` and `note`, for a table such as `read_coming` gives."""
     seats = stored.model.seats
+    chamber, term = (respell(coming[n], seats[n]).cast(pl.String) for n in ("chamber", "term"))
     bills = inputs(coming).with_columns(
-        respell(coming[column], seats[known]).cast(pl.String).alias(column)
-        for column, known in (("chamber",) * 2, ("term",) * 2, ("sponsor_id", "legislator_id"))
+        chamber=chamber,
+        term=term.fill_null(_terms_on(coming["date"], seats)),
+        sponsor_id=_sponsors(coming, seats, origin),
     )
-    bills = bills.with_columns(pl.col("term").fill_null(_terms_on(coming["date"], seats)))
-    strangers = bills.join(seats, left_on="sponsor_id", right_on="legislator_id", how="anti")
-    if len(unknown := strangers["sponsor_id"].drop_nulls()):
-        log.warning(
-            f"{origin}: {len(unknown):,} of {len(bills):,} rows have a sponsor_id that the model "
-            f"does not know, such as '{unknown[0]}'. They are scored without a sponsor."
-        )
     p_pass, informed = stored.model.predict(bills)
     notes = note_uninformed(bills["wording"], informed, origin)
     return bills.select("rollcall_id", "bill_id", p_pass=p_pass, note=notes)
@@ -56,8 +75,14 @@ def _terms_on(dates: pl.Series, seats: pl.DataFrame) -> pl.Series:
     return days.join_asof(terms, on="opens").sort("index")["term"]
 
 
-def _pending(data: Location) -> pl.DataFrame:
-    bills = read_dataset(data).bills.filter(pl.col("status").is_in(statuses.PENDING))
-    if bills.is_empty():
-        raise NipenError(f"{data} has no pending bills. Give a table of bills, or a text file.")
-    return as_rollcalls(bills)
+def _sponsors(coming: pl.DataFrame, seats: pl.DataFrame, origin: str) -> pl.Series:
+    """The ids of the sponsors, who may be given by name; null for a stranger."""
+    members = seats.unique("legislator_id", maintain_order=True)
+    asked = coming.select(legislator_id="sponsor_id", name=pl.lit(None, pl.String))
+    found = pl.Series(find_members(asked, members, origin))
+    if len(strangers := coming["sponsor_id"].filter(found == UNKNOWN).drop_nulls()):
+        log.warning(
+            f"{origin}: {len(strangers):,} of {len(coming):,} rows have a sponsor whom the model "
+            f"does not know, such as '{strangers[0]}'. They are scored without one."
+        )
+    return members["legislator_id"].gather(found.set(found == UNKNOWN, None))

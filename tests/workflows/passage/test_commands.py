@@ -41,6 +41,25 @@ def test_predict_gives_chances_and_marks_what_it_cannot_read(nipenctl, model, tm
     assert "2 of 5 rows" in done.stderr
 
 
+def test_options_give_a_text_file_its_sponsor(nipenctl, model, tmp_path):
+    (tmp_path / "bill.txt").write_text("To honor and improve parks")
+
+    def chance(sponsor):
+        options = [
+            "--sponsor",
+            sponsor,
+            "--date",
+            "2024-03-25",
+            "--out",
+            tmp_path / f"{sponsor}.csv",
+        ]
+        done = nipenctl("passage", "predict", model, tmp_path / "bill.txt", *options)
+        assert ("does not know" in done.stderr) == (sponsor == "nobody")
+        return pl.read_csv(tmp_path / f"{sponsor}.csv")["p_pass"][0]
+
+    assert chance("m0") > chance("nobody") > chance("m4")
+
+
 def test_a_text_file_with_no_known_words_is_an_error(nipenctl, model, tmp_path):
     (tmp_path / "bill.txt").write_text("Zzyzx qwfp.")
     done = nipenctl("passage", "predict", model, tmp_path / "bill.txt", "--out", tmp_path / "p.csv")
@@ -60,7 +79,7 @@ def test_past_sessions_give_the_pending_bills_their_chance_of_law(nipenctl, tmp_
     dataset = replace(dataset, bills=dataset.bills.update(progress, on="bill_id"))
     write_dataset(dataset, Location.of(data))
     nipenctl("passage", "train", data, "--outcome", "law", "--out", model)
-    done = nipenctl("passage", "predict", model, data, "--out", tmp_path / "p.csv")
+    done = nipenctl("passage", "predict", model, data, "--pending", "--out", tmp_path / "p.csv")
     found = pl.read_csv(tmp_path / "p.csv").join(table, on="bill_id")
     assert len(found) == 50
     assert ((found["p_pass"] > 0.5) == found["passed"]).mean() > 0.75
