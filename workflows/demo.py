@@ -14,6 +14,7 @@ from storage.tables import write_table
 from workflows.console import log
 from workflows.fit import FitRequest, fit
 from workflows.forecast import Forecast, ForecastRequest, forecast, write_forecast
+from workflows.report.run_page import write_report
 from workflows.results import Results
 from workflows.simulated import simulated_dataset
 
@@ -27,6 +28,7 @@ class Demonstration:
     followers: int
     followers_found: int  # those whose most trusted colleague is their planted leader
     forecast: Forecast
+    report: Location
 
 
 def demonstrate(out: Location, force: bool) -> Demonstration:
@@ -52,6 +54,8 @@ def demonstrate(out: Location, force: bool) -> Demonstration:
     write_table(bills, out / "bills.csv", force)
     outlook = forecast(run, out / "bills.csv", ForecastRequest())
     write_forecast(outlook, run, out / "forecast", force)
+    report = out / "report.html"
+    write_report(run, report, force=force)
     return Demonstration(
         scores=run.origin.holdout_scores or {},
         correlation=float(np.corrcoef(points["ideal_point"], simulation.ideal_points)[0, 1]),
@@ -60,4 +64,5 @@ def demonstrate(out: Location, force: bool) -> Demonstration:
             most_trusted[each] == leader for each, leader in simulation.leaders.items()
         ),
         forecast=outlook,
+        report=report,
     )

@@ -77,7 +77,10 @@ def forecast(run: FittedRun, bills: Location, request: ForecastRequest) -> Forec
 
 
 def write_forecast(result: Forecast, run: FittedRun, out: Location, force: bool) -> None:
+    from workflows.report.forecast_page import forecast_page  # which imports this module
+
     files = {f"{name}.csv": table_bytes(table, ".csv") for name, table in vars(result).items()}
+    files["forecast.html"] = forecast_page(result, run)
     settings = {"model": run.spec.name, "simulated": run.dataset.simulated}
     write_folder(out, "forecast", settings, files, force)
 

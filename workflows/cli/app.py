@@ -19,6 +19,7 @@ from workflows.cli.ingest import ingest
 from workflows.cli.jobs import jobs
 from workflows.cli.passage import passage
 from workflows.cli.predict import predict
+from workflows.cli.report import report
 from workflows.cli.speech import speech
 from workflows.cli.submit import submit
 from workflows.console import log, messages, show_notices
@@ -52,6 +53,7 @@ app.command()(fit)
 app.command()(predict)
 app.command()(forecast)
 app.command()(export)
+app.command()(report)
 app.command()(evaluate)
 app.command()(tune)
 app.command()(submit)

@@ -34,3 +34,4 @@ def demo(
     results.print(f"Planted followers found: {shown.followers_found} of {shown.followers}.\n")
     show(shown.forecast)
     results.print(f"The dataset, the run and the results are in {folder}.")
+    results.print(f"Open the report in a browser: {shown.report}", soft_wrap=True)

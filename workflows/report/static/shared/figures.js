@@ -1,0 +1,98 @@
+// Figures: drawn when they come into view, redrawn to fit, and saved with a title and a source.
+
+import { byId } from "shared/dom.js";
+import { plain, wrapped } from "shared/marks.js";
+
+const SAVED_WIDTH = 900;
+const SAVED_HEADING = 64;
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
+const AXIS = {
+  automargin: true,
+  fixedrange: true,
+  gridcolor: "#eceef1",
+  zerolinecolor: "#c3c9d0",
+  tickfont: { color: "#59636e" },
+};
+
+const figures = new Map(); // by the element that holds the plot
+const near = new Set();
+
+function styled(layout) {
+  const axis = (name) => [name, { ...AXIS, ...layout[name] }];
+  const axes = ["xaxis", "yaxis", ...(layout.xaxis2 ? ["xaxis2"] : [])];
+  return {
+    font: { family: "Helvetica Neue, Helvetica, Arial, sans-serif", size: 12, color: "#1c2128" },
+    margin: { l: 8, r: 12, t: 34, b: 44 },
+    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant", traceorder: "normal" },
+    hoverlabel: { bgcolor: "white", bordercolor: "#c3c9d0", font: { color: "#1c2128" }, align: "left" },
+    hovermode: "closest",
+    dragmode: false,
+    ...layout,
+    ...Object.fromEntries(axes.map(axis)),
+  };
+}
+
+async function draw(plot) {
+  const figure = figures.get(plot);
+  const width = plot.clientWidth;
+  if (!width || figure.drawnAt === width) return;
+  figure.drawnAt = width;
+  const { traces, layout } = figure.build(width);
+  await Plotly.react(plot, traces, styled({ ...layout, width, height: figure.height }), CONFIG);
+  plot.removeAllListeners("plotly_click");
+  plot.on("plotly_click", ({ points: [point] }) => point.customdata != null && figure.pick?.(point.customdata));
+}
+
+function save(plot, format) {
+  const { build, height, title } = figures.get(plot);
+  const { traces, layout } = build(SAVED_WIDTH);
+  const heading = {
+    text: `<b>${wrapped(title, 100)}</b>`,
+    subtitle: { text: plain(document.body.dataset.credit), font: { size: 11, color: "#59636e" } },
+    font: { size: 16 },
+    x: 0.02,
+    y: 1 - 26 / (height + SAVED_HEADING),
+    yanchor: "top",
+  };
+  const margin = { l: 20, r: 20, t: 40 + SAVED_HEADING, b: 50 };
+  return Plotly.downloadImage(
+    { data: traces, layout: styled({ ...layout, title: heading, margin }) },
+    {
+      format,
+      filename: plot.parentElement.id,
+      width: SAVED_WIDTH,
+      height: height + SAVED_HEADING,
+      scale: format === "png" ? 2 : 1,
+    },
+  );
+}
+
+const watcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) near[isIntersecting ? "add" : "delete"](target);
+    near.forEach(draw);
+  },
+  { rootMargin: "200px" },
+);
+new ResizeObserver(() => near.forEach(draw)).observe(document.body);
+addEventListener("beforeprint", () => figures.forEach((_, plot) => draw(plot)));
+
+/**
+ * Put a figure in the element `id`, if the page has it; with no figure, hide the element.
+ * `build(width)` gives Plotly's traces and layout, and `pick` hears a clicked point's customdata.
+ */
+export function showFigure(id, figure) {
+  const frame = byId(id);
+  if (!frame) return;
+  frame.hidden = !figure;
+  if (!figure) return;
+  const plot = frame.querySelector(".plot");
+  frame.querySelector("h3").textContent = figure.title;
+  plot.style.height = `${figure.height}px`;
+  for (const button of frame.querySelectorAll(".save button")) {
+    button.onclick = () => save(plot, button.dataset.format);
+  }
+  figures.set(plot, figure);
+  watcher.observe(plot);
+  if (near.has(plot)) draw(plot);
+}

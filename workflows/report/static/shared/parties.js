@@ -1,0 +1,24 @@
+// How parties look, in figures and in text.
+
+import { element } from "shared/dom.js";
+import { groupBy, indexBy, tables } from "shared/tables.js";
+
+const styles = indexBy(tables.parties, "party");
+
+export const styleOf = (party) => styles.get(party) ?? styles.get(null);
+
+export const partyName = (party) => party ?? (styles.size > 1 ? "No party" : "Members");
+
+/** [party, rows] pairs, in the order of the parties' overall sizes. */
+export function byParty(rows) {
+  const groups = groupBy(rows, "party");
+  return [...styles.keys()].filter((party) => groups.has(party)).map((party) => [party, groups.get(party)]);
+}
+
+export function swatch(party) {
+  const dot = element("span", { className: "swatch" });
+  dot.style.background = styleOf(party).colour;
+  return dot;
+}
+
+export const partyLabel = (party) => [swatch(party), partyName(party)];
