@@ -32,7 +32,8 @@ def _write(design: Design, data: Path) -> str:
     dataset = simulated_dataset(simulate(design))
     write_dataset(dataset, Location.of(data), force=True)
     votes = (dataset.votes["vote"] != "absent").sum()
-    return f"{votes:,} votes, {len(dataset.legislators):,} members, {len(dataset.rollcalls):,} roll calls"
+    members, rollcalls = len(dataset.legislators), len(dataset.rollcalls)
+    return f"{votes:,} votes, {members:,} members, {rollcalls:,} roll calls"
 
 
 if __name__ == "__main__":

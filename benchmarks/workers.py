@@ -74,14 +74,10 @@ def main() -> None:
     torch.set_num_threads(1)
     one = train(VoteTask(model, tiles, 0, torch.device("cpu")), SCHEDULE)
     for name, history in (("One worker", one), ("Two workers", two)):
-        print(
-            f"{name}: {epoch_seconds(history):.2f} s an epoch, validation nll {history[-1].validation_loss:.4f}"
-        )
+        print(f"{name}: {epoch_seconds(history):.2f} s, nll {history[-1].validation_loss:.4f}")
     print(f"Two are {epoch_seconds(one) / epoch_seconds(two):.2f} times as fast.")
     bare = bare_seconds(tiles, 1 + config.as_dict()["dims"])
-    print(
-        f"Bare matrix products: {bare:.2f} s; an epoch is {epoch_seconds(one) / bare:.1f} times that."
-    )
+    print(f"Bare products: {bare:.2f} s. An epoch is {epoch_seconds(one) / bare:.1f} times that.")
     print(f"Exchanged in a step: {shared_megabytes(model, tiles):.1f} MB.")
 
 

@@ -8,7 +8,7 @@ import torch
 from scipy.sparse import csr_array
 
 from nipen.legislature import UNKNOWN
-from nipen.models.base import VoteModel, noise_from
+from nipen.models.base import VoteModel
 from nipen.tiles import TILE_CELLS, make_tile
 
 
@@ -39,7 +39,7 @@ def predict_pairs(
         ):
             tile = make_tile(votes, piece, columns, chamber, term)
             if panel == UNKNOWN:
-                chances.append(model.forecast(tile, table, 0, noise_from(0)).p_yea)
+                chances.append(model.forecast(tile, table).p_yea)
             else:
                 chances.append(model.predict(tile))
         places = np.searchsorted(rows, rollcalls[pairs]), np.searchsorted(columns, members[pairs])

@@ -1,5 +1,6 @@
 """From members' chances to a tally and a chance of passage, by simulating the roll call."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from nipen.models.base import VoteModel, noise_from
 from nipen.outcomes import passed_by_tally
 from nipen.tiles import Tile
 
-_CELLS_AT_ONCE = 2**23
+_AT_ONCE = 256  # roll calls
 _INTERVAL = (0.05, 0.95)
 
 
@@ -41,34 +42,39 @@ def count_votes(model: VoteModel, coming: Rollcalls, floor: Floor, draws: int, s
     members, noise = torch.from_numpy(floor.members).long(), noise_from(seed, chamber, term)
     groups = torch.nn.functional.one_hot(torch.from_numpy(floor.group).long()).float()
     groups = torch.nn.functional.pad(groups, (0, 1), value=1.0)
-    absence, swing = _attendance(model.legislature.seats, floor.members, chamber, term)
-    parts = []
-    at_once = max(1, _CELLS_AT_ONCE // (draws * len(members)))
-    for start in range(0, len(floor.rows), at_once):
-        part = slice(start, start + at_once)
-        rows, declared = floor.rows[part], torch.from_numpy(floor.declared[part])
-        tile = Tile(0, chamber, term, torch.from_numpy(rows), members, declared, 0 * declared)
-        outlook = model.forecast(tile, coming, draws, noise)
-        undeclared, for_it = (declared == 0)[:, None], (declared > 0).float()
-        here = torch.from_numpy(floor.sitting[part] & ~floor.away[part])[:, None]
-        # Absences come in waves, so each draw has its own rate, log-normal around the usual.
-        variance = np.log1p(swing)
-        wave = torch.randn(len(rows), draws, 1, generator=noise) * variance**0.5 - variance / 2
-        turnout = (1 - wave.exp() * (absence * undeclared)).clamp_(min=0).mul_(here)
-        chance = torch.where(undeclared, outlook.scenarios, for_it[:, None]).mul_(turnout)
-        luck = torch.rand(chance.shape, generator=noise)
-        yeas = ((luck < chance).float() @ groups).numpy()
-        seats = floor.sitting[part].sum(1, keepdims=True)
-        out_of = np.where(floor.of_seats[part, None], seats, (luck < turnout).sum(2).numpy())
-        passed = passed_by_tally(yeas[..., -1], out_of, coming.threshold[rows, None])
-        low, high = np.quantile(yeas, _INTERVAL, axis=1, method="nearest")
-        p_yea = torch.where(undeclared[:, 0], outlook.p_yea, for_it).numpy()
-        parts.append((p_yea, passed.mean(1), np.stack([yeas.mean(1), low, high], axis=2)))
-    return Count(*(np.concatenate(each) for each in zip(*parts, strict=True)))
+    # One set of random numbers serves every roll call: each is forecast for itself.
+    luck = torch.rand(draws, len(members), generator=noise)
+    turnout = _draw_turnout(model.legislature.seats, floor.members, chamber, term, draws, noise)
+    p_yea = np.empty(floor.declared.shape, dtype=np.float32)
+    p_pass, tallies = np.empty(len(floor.rows)), np.empty((len(floor.rows), groups.shape[1], 3))
+    for part in np.array_split(np.arange(len(floor.rows)), math.ceil(len(floor.rows) / _AT_ONCE)):
+        declared, rows = torch.from_numpy(floor.declared[part]), torch.from_numpy(floor.rows[part])
+        outlook = model.forecast(
+            Tile(0, chamber, term, rows, members, declared, 0 * declared), coming
+        )
+        p_yea[part] = torch.where(declared == 0, outlook.p_yea, declared > 0)
+        for row, each in enumerate(part):
+            free = torch.from_numpy(floor.sitting[each] & ~floor.away[each]) & (declared[row] == 0)
+            drawn = outlook.scenarios(row, draws, noise).gt_(luck).mul_(turnout)
+            yeas = (drawn @ (groups * free[:, None]) + (declared[row] > 0).float() @ groups).numpy()
+            cast = (turnout @ free.float() + declared[row].count_nonzero()).numpy()
+            out_of = floor.sitting[each].sum() if floor.of_seats[each] else cast
+            threshold = coming.threshold[floor.rows[each]]
+            p_pass[each] = passed_by_tally(yeas[:, -1], out_of, threshold).mean()
+            low, high = np.quantile(yeas, _INTERVAL, axis=0, method="nearest")
+            tallies[each] = np.stack([yeas.mean(0), low, high], axis=1)
+    return Count(p_yea, p_pass, tallies)
 
 
-def _attendance(seats: Seats, members: np.ndarray, chamber: int, term: int) -> tuple[Tensor, float]:
+def _draw_turnout(
+    seats: Seats, members: np.ndarray, chamber: int, term: int, draws: int, noise: torch.Generator
+) -> Tensor:
+    """(draws, members): 1 for a member who turns up."""
     seat = seats.nearest(members, chamber, term)
     known = seat[seat != UNKNOWN] if (seat != UNKNOWN).any() else np.arange(len(seats))
     absence = np.where(seat == UNKNOWN, np.median(seats.absence[known]), seats.absence[seat])
-    return torch.from_numpy(absence).float(), float(np.median(seats.swing[known]))
+    # Absences come in waves, so each draw has its own rate, log-normal around the usual.
+    variance = math.log1p(np.median(seats.swing[known]))
+    wave = (torch.randn(draws, 1, generator=noise) * variance**0.5 - variance / 2).exp()
+    luck = torch.rand(draws, len(members), generator=noise)
+    return (luck >= wave * torch.from_numpy(absence)).float()

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 import torch
 from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
 from nipen.legislature import UNKNOWN, Legislature
@@ -103,16 +104,25 @@ def find_panels(
     block = chamber.astype(np.int64) * (term.max() + 1) + term
     count = 0
     for each in np.unique(block[seen]):
-        rows = np.flatnonzero(seen & (block == each))
-        for group in _by_voters(voted[rows]):
-            panel[rows[group]] = count
-            count += 1
+        for rows in _linked(voted, np.flatnonzero(seen & (block == each))):
+            for group in _by_voters(voted[rows]):
+                panel[rows[group]] = count
+                count += 1
     rows = np.flatnonzero(seen)
     shape = (count, len(chamber))
     membership = csr_array((np.ones(len(rows), np.float32), (panel[rows], rows)), shape=shape)
     rosters = csr_array(membership @ voted > 0, dtype=np.int8)
     rosters.sort_indices()
     return panel, rosters
+
+
+def _linked(voted: csr_array, rows: np.ndarray) -> list[np.ndarray]:
+    """Split roll calls into groups with no voter in common, such as two unnamed chambers."""
+    block, size = voted[rows], voted.shape[1]
+    first_voter = block.indices[block.indptr[:-1]]
+    ties = (np.repeat(first_voter, np.diff(block.indptr)), block.indices)
+    _, group = connected_components(csr_array((block.data, ties), (size, size)), directed=False)
+    return [rows[group[first_voter] == each] for each in np.unique(group[first_voter])]
 
 
 def _by_voters(voted: csr_array) -> Iterator[np.ndarray]:

@@ -44,8 +44,9 @@ class Run:
         self._fitted = _fitted
 
     def __repr__(self) -> str:
-        simulated = "simulated " if self._fitted.dataset.simulated else ""
-        return f"<Run of {self._fitted.spec.name} on {self._fitted.prepared.votes.nnz:,} {simulated}votes>"
+        run = self._fitted
+        simulated = "simulated " if run.dataset.simulated else ""
+        return f"<Run of {run.spec.name} on {run.prepared.votes.nnz:,} {simulated}votes>"
 
     @property
     def scores(self) -> dict[str, float]:

@@ -16,7 +16,7 @@ from workflows.predict import predict_held_out
 from workflows.rosters import serving
 from workflows.tensors import CAST, Prepared, vote_matrix, with_bills
 
-_DRAWS = 500
+_DRAWS = 1000
 
 
 @dataclass(frozen=True)

@@ -27,9 +27,7 @@ class AnalogueModel(VoteModel):
     nearness in time, and how well it explains the votes that are known.
     """
 
-    def forecast(
-        self, tile: Tile, coming: Rollcalls, draws: int, noise: torch.Generator
-    ) -> Outlook:
+    def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         past = np.flatnonzero(self.legislature.panel != UNKNOWN)
         likeness = self._likeness(tile, coming.take(tile.rollcalls.numpy()), past)
         log_weights, chosen = likeness.topk(min(_ANALOGUES, len(past)), dim=1)
@@ -39,10 +37,12 @@ class AnalogueModel(VoteModel):
         evidence += (tile.votes < 0).float() @ (1 - chances).log().T
         weights = (log_weights + evidence.gather(1, chosen)).softmax(1)
         p_yea = torch.zeros_like(evidence).scatter_(1, chosen, weights) @ chances
-        if not draws:
-            return Outlook(p_yea, p_yea[:, None][:, :0])
-        drawn = torch.multinomial(weights, draws, replacement=True, generator=noise)
-        return Outlook(p_yea, chances[chosen.gather(1, drawn)])
+
+        def scenarios(row: int, draws: int, noise: torch.Generator) -> Tensor:
+            drawn = torch.multinomial(weights[row], draws, replacement=True, generator=noise)
+            return chances[chosen[row, drawn]]
+
+        return Outlook(p_yea, scenarios)
 
     def _likeness(self, tile: Tile, coming: Rollcalls, past: np.ndarray) -> Tensor:
         known = self.legislature.rollcalls

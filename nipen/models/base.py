@@ -1,6 +1,6 @@
 """What every vote model offers. A model knows nothing of workers, files or ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -37,7 +37,8 @@ class Outlook:
     """A forecast for a tile. Members vote independently only within one scenario."""
 
     p_yea: Tensor  # (roll calls, members)
-    scenarios: Tensor  # (roll calls, draws, members): equally likely sets of probabilities
+    # For a row and a number of draws: (draws, members), equally likely sets of probabilities.
+    scenarios: Callable[[int, int, torch.Generator], Tensor]
 
 
 class VoteModel(nn.Module):
@@ -103,9 +104,7 @@ class VoteModel(nn.Module):
 
     # The registry says which of the rest a model has.
 
-    def forecast(
-        self, tile: Tile, coming: Rollcalls, draws: int, noise: torch.Generator
-    ) -> Outlook:
+    def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         """Forecast unseen roll calls. `tile.rollcalls` are rows of `coming`."""
         raise NotImplementedError
 

@@ -23,3 +23,10 @@ def test_a_history_with_no_terms_is_not_one_huge_block():
     panel, rosters = find_panels(votes, nothing, nothing)
     cells = np.bincount(panel) @ np.diff(rosters.indptr)
     assert cells < 2 * votes.nnz
+
+
+def test_two_unnamed_chambers_are_two_panels():
+    votes = csr_array(block_diag([np.ones((3, 4), np.int8), np.ones((2, 2), np.int8)]))
+    panel, rosters = find_panels(votes, np.zeros(5, dtype=int), np.zeros(5, dtype=int))
+    assert panel.tolist() == [0, 0, 0, 1, 1]
+    assert np.diff(rosters.indptr).tolist() == [4, 2]

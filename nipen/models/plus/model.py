@@ -134,11 +134,9 @@ class NipenPlus(SpatialModel):
         self.forecaster.learn_agendas(tiles, sittings, seed)
 
     def predict(self, tile: Tile) -> Tensor:
-        return self.forecast(tile, self.legislature.rollcalls, 0, torch.Generator()).p_yea
+        return self.forecast(tile, self.legislature.rollcalls).p_yea
 
-    def forecast(
-        self, tile: Tile, coming: Rollcalls, draws: int, noise: torch.Generator
-    ) -> Outlook:
+    def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         own = coming is self.legislature.rollcalls
         log_prior = self.forecaster.log_prior(
             coming.take(tile.rollcalls.numpy()), self._sitting(tile, own), own
@@ -151,14 +149,13 @@ class NipenPlus(SpatialModel):
 
         p_yea = candidates.chances(ballots, log_prior)
         network = self._network(tile, ((tile.votes > 0).float() - p_yea) * tile.signs.abs())
-        p_yea = (p_yea.logit(eps=1e-6) + network).sigmoid()
-        if not draws:
-            return Outlook(p_yea, p_yea[:, None][:, :0])
-        parameters = candidates.draw(log_prior, draws, noise)
-        logits = parameters @ voters.vectors.T + (offsets + network)[:, None]
-        return Outlook(
-            p_yea, logits.mul_(damping(parameters.square() @ voters.doubts.T)).sigmoid_()
-        )
+
+        def scenarios(row: int, draws: int, noise: torch.Generator) -> Tensor:
+            parameters = candidates.draw(row, log_prior[row], draws, noise)
+            logits = torch.addmm(offsets[row] + network[row], parameters, voters.vectors.T)
+            return logits.mul_(damping(parameters.square() @ voters.doubts.T)).sigmoid_()
+
+        return Outlook((p_yea.logit(eps=1e-6) + network).sigmoid(), scenarios)
 
     def scales(self) -> tuple[Tensor, Tensor]:
         """α is as it stood in a member's last term."""

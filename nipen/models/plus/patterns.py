@@ -51,15 +51,15 @@ class Candidates:
         each *= self.weights(log_prior)[:, None]
         return torch.zeros_like(ballots.signs).index_add_(0, self.rollcall, each)
 
-    def draw(self, log_prior: Tensor, draws: int, noise: torch.Generator) -> Tensor:
-        """(roll calls, draws, size): samples of w."""
-        pair = torch.zeros_like(self.log_likelihood, dtype=torch.long)
-        pair[self.rollcall, self.pattern] = torch.arange(len(self.pattern))
-        weights = (log_prior + self.log_likelihood).softmax(1)
-        drawn = pair.gather(1, torch.multinomial(weights, draws, replacement=True, generator=noise))
-        roots = torch.linalg.cholesky(self.belief.covariance)
-        steps = torch.randn(*drawn.shape, 1, roots.shape[1], generator=noise)
-        return self.belief.mean[drawn] + (roots[drawn] * steps).sum(3)
+    def draw(self, row: int, log_prior: Tensor, draws: int, noise: torch.Generator) -> Tensor:
+        """(draws, size): samples of one roll call's w."""
+        mine = self.rollcall == row
+        weights = (log_prior + self.log_likelihood[row])[self.pattern[mine]].softmax(0)
+        drawn = torch.multinomial(weights, draws, replacement=True, generator=noise)
+        belief = self.belief[mine]
+        roots = torch.linalg.cholesky(belief.covariance)
+        steps = torch.randn(draws, 1, roots.shape[1], generator=noise)
+        return belief.mean[drawn] + (roots[drawn] * steps).sum(2)
 
 
 class Patterns(nn.Module):
