@@ -47,4 +47,4 @@ def _tile(row: pa.Table) -> Tile:
     flat = {name: torch.tensor(row[name][0].values.to_numpy()) for name in _TENSORS}
     shape = (len(flat["rollcalls"]), len(flat["members"]))
     cells = {name: flat[name].view(shape) for name in ("votes", "validation")}
-    return Tile(**(numbers | flat | cells))
+    return Tile(**numbers, rollcalls=flat["rollcalls"], members=flat["members"], **cells)
