@@ -43,8 +43,9 @@ def _row(tile: Tile) -> pa.Table:
 
 
 def _tile(row: pa.Table) -> Tile:
-    numbers = {name: row[name][0].as_py() for name in _NUMBERS}
-    flat = {name: torch.tensor(row[name][0].values.to_numpy()) for name in _TENSORS}
-    shape = (len(flat["rollcalls"]), len(flat["members"]))
-    cells = {name: flat[name].view(shape) for name in ("votes", "validation")}
-    return Tile(**numbers, rollcalls=flat["rollcalls"], members=flat["members"], **cells)
+    index, chamber, term = (row[name][0].as_py() for name in _NUMBERS)
+    rollcalls, members, votes, validation = (
+        torch.tensor(row[name][0].values.to_numpy()) for name in _TENSORS
+    )
+    shape = (len(rollcalls), len(members))
+    return Tile(index, chamber, term, rollcalls, members, votes.view(shape), validation.view(shape))
