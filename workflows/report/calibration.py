@@ -14,7 +14,7 @@ from workflows.runs import FittedRun
 
 _MOST_TILES = 12
 _BINS = 10
-_SETTLING_STEPS = 8
+_SETTLING_STEPS = 20
 
 
 @torch.no_grad()

@@ -40,6 +40,11 @@ def describe_seats(results: Results, members: pl.DataFrame) -> pl.DataFrame:
     return seats.select("member", "party", "chamber", "term", *_POINT, body=body)
 
 
+def spans_terms(seats: pl.DataFrame) -> bool:
+    """Whether any body sat for several terms, so that it can be followed over time."""
+    return not seats.is_empty() and seats.n_unique(["body", "term"]) > seats["body"].n_unique()
+
+
 def party_positions(seats: pl.DataFrame) -> pl.DataFrame:
     """Each party's median in each body and term, and the range of its middle 80%."""
     if seats.is_empty():

@@ -17,6 +17,7 @@ from workflows.report.members import (
     describe_seats,
     influence_by_party,
     party_positions,
+    spans_terms,
 )
 from workflows.report.network import describe_network
 from workflows.report.page import render
@@ -86,7 +87,7 @@ def _render(run: FittedRun, right: str | None) -> bytes:
         drifts=bool(run.scale and len(run.scale.seat_points)),
         members=len(members),
         benches=members["bench"].drop_nulls().n_unique() if run.scale else 0,
-        terms=seats["term"].n_unique() if run.scale else 0,
+        spans_terms=spans_terms(seats),
         rollcalls=len(results.table("rollcalls")),
         embedded=len(ballots),
         topics=topics,

@@ -3,7 +3,17 @@
 import { element, facts, fill, note, numberColumn, table, textColumn, titled } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
 import { count, line } from "shared/format.js";
-import { INK, axisTitle, hoverLabel, jitter, label, partyMarkers, rowAxis, strokes, wrapped } from "shared/marks.js";
+import {
+  INK,
+  axisTitle,
+  hoverLabel,
+  jitter,
+  label,
+  partyMarkers,
+  rowAxis,
+  strokes,
+  wrapped,
+} from "shared/marks.js";
 import { byParty, partyLabel, partyName, styleOf, swatch } from "shared/parties.js";
 import { groupBy, indexBy, sortBy, tables, unpack } from "shared/tables.js";
 
@@ -37,7 +47,10 @@ function votersOn(outcome) {
   const stances = unpack(outcome.stances);
   return tables.rosters[outcome.roster].members.map((member, place) => {
     const chance = stances[place];
-    const stance = DECLARED[chance] ?? { chance, camp: LEANINGS.find(({ from }) => chance >= from).camp };
+    const stance = DECLARED[chance] ?? {
+      chance,
+      camp: LEANINGS.find(({ from }) => chance >= from).camp,
+    };
     return { ...tables.members[member], ...stance, declared: chance in DECLARED };
   });
 }
@@ -60,21 +73,53 @@ function tally(outcome) {
     tick: partyTick(party),
     color: styleOf(party).colour,
   }));
-  const rows = [{ ...outcome, name: "All", tick: "<b>All</b>", color: INK }, ...(parties.length > 1 ? parties : [])];
+  const rows = [
+    { ...outcome, name: "All", tick: "<b>All</b>", color: INK },
+    ...(parties.length > 1 ? parties : []),
+  ];
   const marks = ({ name, color, seats, yeas_mean, yeas_low, yeas_high }, y) => [
-    strokes([[[0, y], [seats, y]]], { color: "#e6e9ed", width: 20 }),
-    strokes([[[yeas_low, y], [yeas_high, y]]], { color, width: 4 }),
+    strokes(
+      [
+        [
+          [0, y],
+          [seats, y],
+        ],
+      ],
+      { color: "#e6e9ed", width: 20 },
+    ),
+    strokes(
+      [
+        [
+          [yeas_low, y],
+          [yeas_high, y],
+        ],
+      ],
+      { color, width: 4 },
+    ),
     {
       mode: "markers",
       x: [yeas_mean],
       y: [y],
       marker: { color, size: 13, line: { color: "white", width: 1.5 } },
       cliponaxis: false,
-      hovertext: [hoverLabel(name, `${count(yeas_mean)} yeas (${yeas_low} to ${yeas_high}) from ${seats} seats`)],
+      hovertext: [
+        hoverLabel(
+          name,
+          `${count(yeas_mean)} yeas (${yeas_low} to ${yeas_high}) from ${seats} seats`,
+        ),
+      ],
       hoverinfo: "text",
     },
   ];
-  const needed = strokes([[[outcome.needed, -0.45], [outcome.needed, 0.45]]], { color: INK, width: 1.5 });
+  const needed = strokes(
+    [
+      [
+        [outcome.needed, -0.45],
+        [outcome.needed, 0.45],
+      ],
+    ],
+    { color: INK, width: 1.5 },
+  );
   return {
     title: `${billName(outcome)}: the yeas to expect`,
     height: 90 + 44 * rows.length,
@@ -83,7 +128,9 @@ function tally(outcome) {
       layout: {
         xaxis: { ...axisTitle("Yeas"), range: [0, outcome.seats], zeroline: false },
         yaxis: rowAxis(rows.map((row) => row.tick)),
-        annotations: [label(outcome.needed, -0.45, `${outcome.needed} needed`, { yanchor: "bottom" })],
+        annotations: [
+          label(outcome.needed, -0.45, `${outcome.needed} needed`, { yanchor: "bottom" }),
+        ],
         showlegend: false,
       },
     }),
@@ -105,7 +152,13 @@ function chances(outcome, voters) {
     build: () => ({
       traces: partyMarkers(present, markers),
       layout: {
-        xaxis: { ...axisTitle("Chance of a yea"), range: [-0.02, 1.02], tickformat: ".0%", dtick: 0.25, zeroline: false },
+        xaxis: {
+          ...axisTitle("Chance of a yea"),
+          range: [-0.02, 1.02],
+          tickformat: ".0%",
+          dtick: 0.25,
+          zeroline: false,
+        },
         yaxis: rowAxis(parties.map(partyTick)),
         showlegend: false,
       },
@@ -116,10 +169,17 @@ function chances(outcome, voters) {
 function watchLists(outcome, voters) {
   const byNumber = indexBy(voters, "member");
   const list = (title, numbers) =>
-    titled(title, table(numbers.map((member) => byNumber.get(member)), [
-      textColumn("Member", (voter) => [swatch(voter.party), fullName(voter)]),
-      numberColumn("Chance of a yea", describeStance),
-    ], "Nobody."));
+    titled(
+      title,
+      table(
+        numbers.map((member) => byNumber.get(member)),
+        [
+          textColumn("Member", (voter) => [swatch(voter.party), fullName(voter)]),
+          numberColumn("Chance of a yea", describeStance),
+        ],
+        "Nobody.",
+      ),
+    );
   return [list("Most in doubt", outcome.in_doubt), list("Likely defectors", outcome.defectors)];
 }
 
@@ -127,17 +187,40 @@ function showWhipCount(voters) {
   const groups = groupBy(voters, "camp");
   const camps = CAMPS.filter(({ camp, range }) => range || groups.has(camp));
   const parties = byParty(voters).map(([party, rows]) => ({ heading: partyLabel(party), rows }));
-  const size = (camp) => ({ rows }) => count(rows.filter((voter) => voter.camp === camp).length);
-  fill("whip-table", table([...(parties.length > 1 ? parties : []), { heading: "All", rows: voters }], [
-    textColumn("Party", (row) => row.heading),
-    ...camps.map(({ camp }) => numberColumn(camp, size(camp))),
-  ]));
+  const size =
+    (camp) =>
+    ({ rows }) =>
+      count(rows.filter((voter) => voter.camp === camp).length);
+  fill(
+    "whip-table",
+    table(
+      [...(parties.length > 1 ? parties : []), { heading: "All", rows: voters }],
+      [
+        textColumn("Party", (row) => row.heading),
+        ...camps.map(({ camp }) => numberColumn(camp, size(camp))),
+      ],
+    ),
+  );
   const entry = (voter) =>
-    element("li", {}, swatch(voter.party), line([fullName(voter), !voter.declared && describeStance(voter)], " "));
+    element(
+      "li",
+      {},
+      swatch(voter.party),
+      line([fullName(voter), !voter.declared && describeStance(voter)], " "),
+    );
   const names = ({ camp, range }) => {
     const members = sortBy(groups.get(camp), (voter) => -voter.chance);
-    const summary = element("summary", {}, `${camp}${range ? ` (${range})` : ""}: ${count(members.length)}`);
-    return element("details", { open: camp === "Toss-up" }, summary, element("ul", {}, members.map(entry)));
+    const summary = element(
+      "summary",
+      {},
+      `${camp}${range ? ` (${range})` : ""}: ${count(members.length)}`,
+    );
+    return element(
+      "details",
+      { open: camp === "Toss-up" },
+      summary,
+      element("ul", {}, members.map(entry)),
+    );
   };
   fill("whip-names", camps.filter(({ camp }) => groups.has(camp)).map(names));
 }

@@ -22,7 +22,10 @@ export const seats = tables.seats.map((seat) => ({ ...members.get(seat.member), 
 
 const careers = groupBy(seats, "member");
 const rosters = new Map(
-  tables.rosters.map(({ panel, members }) => [panel, new Map(members.map((each, place) => [each, place]))]),
+  tables.rosters.map(({ panel, members }) => [
+    panel,
+    new Map(members.map((each, place) => [each, place])),
+  ]),
 );
 
 /** A member's seats, earliest first. */
@@ -64,7 +67,8 @@ export const openMember = (member) => go("member", members.get(member).legislato
 export const memberLink = (row) =>
   element("span", {}, swatch(row.party), link("member", row.legislator_id, fullName(row)));
 
-export const billName = (rollcall) => rollcall.bill_number ?? rollcall.bill_id ?? rollcall.rollcall_id;
+export const billName = (rollcall) =>
+  rollcall.bill_number ?? rollcall.bill_id ?? rollcall.rollcall_id;
 
 export const rollcallLink = (rollcall, text) =>
   rollcall?.ballots ? link("rollcall", rollcall.rollcall_id, text) : text;

@@ -2,13 +2,35 @@
 
 import { element, facts, fill, note, numberColumn, table, textColumn, titled } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
-import { clip, count, decimal, finePercent, line, percent, precise, signed } from "shared/format.js";
+import {
+  clip,
+  count,
+  decimal,
+  finePercent,
+  line,
+  percent,
+  precise,
+  signed,
+} from "shared/format.js";
 import { INK, hoverLabel, leftRightAxis, plain, rowAxis } from "shared/marks.js";
 import { byParty, swatch } from "shared/parties.js";
 import { route } from "shared/routes.js";
 import { enableSearch } from "shared/search.js";
 import { distinct, groupBy, indexBy, pluck, sortBy, tables } from "shared/tables.js";
-import { billName, careerOf, describePoint, fullName, memberLink, members, openMember, rollcallLink, rollcalls, termName, terms, topicPoints } from "run/legislature.js";
+import {
+  billName,
+  careerOf,
+  describePoint,
+  fullName,
+  memberLink,
+  members,
+  openMember,
+  rollcallLink,
+  rollcalls,
+  termName,
+  terms,
+  topicPoints,
+} from "run/legislature.js";
 import { medianLine, positionsIn } from "run/polarisation.js";
 import { seatsIn, termAxis } from "run/sittings.js";
 import { medianBars, partyMedians, topicLabel } from "run/topics.js";
@@ -16,12 +38,15 @@ import { medianBars, partyMedians, topicLabel } from "run/topics.js";
 const TIES_LISTED = 5;
 const surprisesOf = groupBy(tables.surprises, "member");
 const hasBenches = distinct(pluck(tables.members, "bench").filter(Boolean)).length > 1;
-const heightFor = (rows) => 100 + 34 * rows;
+const heightFor = (rows) => 100 + 36 * rows;
 
 function service(member) {
   const span = ([chamber, held]) => {
     const ends = distinct([held[0].term, held.at(-1).term].filter(Boolean));
-    return line([chamber, ends.length && `${ends.length > 1 ? "terms" : "term"} ${ends.join(" to ")}`], ", ");
+    return line(
+      [chamber, ends.length && `${ends.length > 1 ? "terms" : "term"} ${ends.join(" to ")}`],
+      ", ",
+    );
   };
   return line([...groupBy(careerOf(member.member), "chamber")].map(span), "; ");
 }
@@ -30,15 +55,26 @@ function profile(member) {
   const id = member.name !== member.legislator_id && `id ${member.legislator_id}`;
   return [
     element("h3", {}, fullName(member)),
-    note(swatch(member.party), line([service(member), hasBenches && member.bench && `bench ${member.bench}`, id])),
+    note(
+      swatch(member.party),
+      line([service(member), hasBenches && member.bench && `bench ${member.bench}`, id]),
+    ),
     member.few_votes && note("This member cast too few contested votes to be placed well."),
     facts([
-      member.ideal_point != null && [`ideal point (90%: ${signed(member.low)} to ${signed(member.high)})`, signed(member.ideal_point)],
+      member.ideal_point != null && [
+        `ideal point (90%: ${signed(member.low)} to ${signed(member.high)})`,
+        signed(member.ideal_point),
+      ],
       ["votes", count(member.n_votes)],
       ["classified correctly", finePercent(member.correct_classification)],
       ["APRE", decimal(member.apre)],
       ["GMP", decimal(member.gmp)],
-      ...(tables.ties.length ? [["content (α)", decimal(member.alpha)], ["network (β)", decimal(member.beta)]] : []),
+      ...(tables.ties.length
+        ? [
+            ["content (α)", decimal(member.alpha)],
+            ["network (β)", decimal(member.beta)],
+          ]
+        : []),
     ]),
   ];
 }
@@ -60,10 +96,18 @@ function positions(member) {
   const own = topicPoints.get(member.member);
   const topics = own ? tables.topics : [];
   const rows = [
-    { point: (seat) => members.get(seat.member).ideal_point, margin: member.high - member.ideal_point },
-    ...topics.map((_, column) => ({ point: (seat) => topicPoints.get(seat.member).points[column], margin: own.margins[column] })),
+    {
+      point: (seat) => members.get(seat.member).ideal_point,
+      margin: member.high - member.ideal_point,
+    },
+    ...topics.map((_, column) => ({
+      point: (seat) => topicPoints.get(seat.member).points[column],
+      margin: own.margins[column],
+    })),
   ];
-  const medians = rows.flatMap((row, y) => partyMedians(peers, row.point).map((each) => ({ ...each, y })));
+  const medians = rows.flatMap((row, y) =>
+    partyMedians(peers, row.point).map((each) => ({ ...each, y })),
+  );
   const points = rows.map((row) => row.point(member));
   const trace = ownTrace(member, {
     x: points,
@@ -78,7 +122,10 @@ function positions(member) {
       traces: [...medianBars(medians, 16), trace],
       layout: {
         xaxis: leftRightAxis(),
-        yaxis: { ...rowAxis(["<b>Overall</b>", ...topics.map((topic) => topicLabel(topic, width))]), showgrid: true },
+        yaxis: {
+          ...rowAxis(["<b>Overall</b>", ...topics.map((topic) => topicLabel(topic, width))]),
+          showgrid: true,
+        },
       },
     }),
   };
@@ -88,28 +135,41 @@ function drift(member) {
   const career = careerOf(member.member);
   const served = distinct(pluck(career, "term"));
   if (served.length < 2) return null;
-  const around = career.flatMap((seat) => positionsIn(seat.body).filter((row) => row.term === seat.term));
-  const medians = byParty(around).map((each) => ({ ...medianLine(...each, { dash: "dot", width: 1.5 }), mode: "lines" }));
+  const around = career.flatMap((seat) =>
+    positionsIn(seat.body).filter((row) => row.term === seat.term),
+  );
+  const medians = byParty(around).map((each) => ({
+    ...medianLine(...each, { dash: "dot", width: 1.5 }),
+    mode: "lines",
+  }));
   const trace = ownTrace(member, {
     mode: "lines+markers",
     x: career.map((seat) => terms.indexOf(seat.term)),
     y: pluck(career, "ideal_point"),
     error_y: errorBars(career.map((seat) => seat.high - seat.ideal_point)),
-    hovertext: career.map((seat) => hoverLabel(line([seat.body, termName(seat.term), seat.party], ", "), describePoint(seat))),
+    hovertext: career.map((seat) =>
+      hoverLabel(line([seat.body, termName(seat.term), seat.party], ", "), describePoint(seat)),
+    ),
   });
   return {
     title: `${member.name}, term by term`,
     height: heightFor(Math.min(Math.max(tables.topics.length + 1, 7), 11)),
-    build: (width) => ({ traces: [trace, ...medians], layout: { xaxis: termAxis(served, width), yaxis: leftRightAxis() } }),
+    build: (width) => ({
+      traces: [trace, ...medians],
+      layout: { xaxis: termAxis(served, width), yaxis: leftRightAxis() },
+    }),
   };
 }
 
 function tieLists({ member }) {
   const list = (title, end, keep) =>
-    titled(title, table(tables.ties.filter(keep).slice(0, TIES_LISTED), [
-      textColumn("Colleague", (tie) => memberLink(members.get(tie[end]))),
-      numberColumn("τ", (tie) => precise(tie.trust)),
-    ]));
+    titled(
+      title,
+      table(tables.ties.filter(keep).slice(0, TIES_LISTED), [
+        textColumn("Colleague", (tie) => memberLink(members.get(tie[end]))),
+        numberColumn("τ", (tie) => precise(tie.trust)),
+      ]),
+    );
   return [
     list("Follows", "other", (tie) => tie.member === member && tie.trust > 0),
     list("Is followed by", "member", (tie) => tie.other === member && tie.trust > 0),
@@ -118,7 +178,10 @@ function tieLists({ member }) {
 }
 
 function surprises({ member }) {
-  const rows = (surprisesOf.get(member) ?? []).map((row) => ({ ...rollcalls.get(row.rollcall), ...row }));
+  const rows = (surprisesOf.get(member) ?? []).map((row) => ({
+    ...rollcalls.get(row.rollcall),
+    ...row,
+  }));
   const about = (row) => [
     rollcallLink(row, clip(line([billName(row), row.title], ": "), 150)),
     element("small", {}, line([row.date, row.question])),

@@ -26,7 +26,10 @@ function pairsAmong(seated, party) {
     const [from, to] = [here.get(member), here.get(other)];
     const key = `${Math.min(member, other)} ${Math.max(member, other)}`;
     if (!from || !to || pairs.has(key)) continue;
-    const wanted = party === ACROSS ? from.party !== to.party : party === ALL || (from.party === party && to.party === party);
+    const wanted =
+      party === ACROSS
+        ? from.party !== to.party
+        : party === ALL || (from.party === party && to.party === party);
     if (wanted) pairs.set(key, { from, to, trust });
     if (pairs.size === MOST_PAIRS) break;
   }
@@ -44,9 +47,17 @@ function chord([ax, ay], [bx, by]) {
 }
 
 function build(pairs, width, height) {
-  const nodes = sortBy(distinct(pairs.flatMap((pair) => [pair.from, pair.to])), (node) => node.ideal_point);
-  const angles = new Map(nodes.map((node, rank) => [node, Math.PI / 2 + ARC * (0.5 - (rank + 0.5) / nodes.length)]));
-  const at = (node, radius = 1) => [radius * Math.cos(angles.get(node)), radius * Math.sin(angles.get(node))];
+  const nodes = sortBy(
+    distinct(pairs.flatMap((pair) => [pair.from, pair.to])),
+    (node) => node.ideal_point,
+  );
+  const angles = new Map(
+    nodes.map((node, rank) => [node, Math.PI / 2 + ARC * (0.5 - (rank + 0.5) / nodes.length)]),
+  );
+  const at = (node, radius = 1) => [
+    radius * Math.cos(angles.get(node)),
+    radius * Math.sin(angles.get(node)),
+  ];
 
   const [size, longest] = isNarrow(width) ? [8, 16] : [11, 22];
   const half = Math.min(width - 20, height - 60) / 2;
@@ -59,16 +70,28 @@ function build(pairs, width, height) {
     const degrees = (-angles.get(node) * 180) / Math.PI + (x < 0 ? 180 : 0);
     // Plotly turns a label about its middle, so each sits in a box of one width.
     const [dx, dy] = at(node, room / 2);
-    return label(x, y, text, { textangle: degrees, font: { size }, width: room, align: x < 0 ? "right" : "left", xshift: dx, yshift: dy, borderpad: 0, xanchor: "center", yanchor: "middle" });
+    return label(x, y, text, {
+      textangle: degrees,
+      font: { size },
+      width: room,
+      align: x < 0 ? "right" : "left",
+      xshift: dx,
+      yshift: dy,
+      borderpad: 0,
+      xanchor: "center",
+      yanchor: "middle",
+    });
   };
   const chords = KINDS.flatMap(({ name, sign, line }) =>
-    pairs.filter((pair) => pair.trust * sign > 0).map((pair, place) =>
-      strokes(
-        [chord(at(pair.from), at(pair.to))],
-        { ...line, width: 3.5 * Math.abs(pair.trust / pairs[0].trust) + 0.3 },
-        { name, legendgroup: name, showlegend: place === 0, opacity: 0.6 },
+    pairs
+      .filter((pair) => pair.trust * sign > 0)
+      .map((pair, place) =>
+        strokes(
+          [chord(at(pair.from), at(pair.to))],
+          { ...line, width: 3.5 * Math.abs(pair.trust / pairs[0].trust) + 0.3 },
+          { name, legendgroup: name, showlegend: place === 0, opacity: 0.6 },
+        ),
       ),
-    ),
   );
   const markers = partyMarkers(nodes, {
     x: (node) => at(node)[0],
@@ -100,34 +123,51 @@ function agreement({ from, to }) {
 }
 
 const pairTable = (pairs) =>
-  titled("The strongest pairs", table(pairs.slice(0, PAIRS_LISTED), [
-    textColumn("Member", (pair) => memberLink(pair.from)),
-    textColumn("Colleague", (pair) => memberLink(pair.to)),
-    numberColumn("τ", (pair) => precise(pair.trust)),
-    numberColumn("Voted alike", agreement),
-  ]));
+  titled(
+    "The strongest pairs",
+    table(pairs.slice(0, PAIRS_LISTED), [
+      textColumn("Member", (pair) => memberLink(pair.from)),
+      textColumn("Colleague", (pair) => memberLink(pair.to)),
+      numberColumn("τ", (pair) => precise(pair.trust)),
+      numberColumn("Voted alike", agreement),
+    ]),
+  );
 
 const partyTable = (strong) =>
-  titled("All ties within each party", table(tables.party_ties, [
-    textColumn("Party", (row) => partyLabel(row.party)),
-    numberColumn("Ties", (row) => count(row.pairs)),
-    numberColumn(`τ above ${strong}`, (row) => count(row.alike)),
-    numberColumn(`τ below −${strong}`, (row) => count(row.apart)),
-    numberColumn("Mean |τ|", (row) => precise(row.mean)),
-    numberColumn("SD of |τ|", (row) => precise(row.spread)),
-  ]));
+  titled(
+    "All ties within each party",
+    table(tables.party_ties, [
+      textColumn("Party", (row) => partyLabel(row.party)),
+      numberColumn("Ties", (row) => count(row.pairs)),
+      numberColumn(`τ above ${strong}`, (row) => count(row.alike)),
+      numberColumn(`τ below −${strong}`, (row) => count(row.apart)),
+      numberColumn("Mean |τ|", (row) => precise(row.mean)),
+      numberColumn("SD of |τ|", (row) => precise(row.spread)),
+    ]),
+  );
 
 export function startNetwork(controls) {
   const chosen = sittingPicker(controls, show, { allTerms: "first" });
   const party = menu(controls, "Party", show);
-  const slider = element("input", { type: "range", min: 1, max: MOST_PAIRS, value: FIRST_PAIRS, onchange: show });
+  const slider = element("input", {
+    type: "range",
+    min: 1,
+    max: MOST_PAIRS,
+    value: FIRST_PAIRS,
+    onchange: show,
+  });
   const threshold = element("output", {});
   controls.append(element("label", { className: "wide" }, "Threshold", slider, threshold));
 
   function show() {
     const { name, seated } = chosen();
-    const parties = byParty(seated).map(([each]) => each).filter(Boolean);
-    party.offer(parties.length > 1 ? [ALL, ...parties, ACROSS] : [ALL], (each) => each.name ?? each);
+    const parties = byParty(seated)
+      .map(([each]) => each)
+      .filter(Boolean);
+    party.offer(
+      parties.length > 1 ? [ALL, ...parties, ACROSS] : [ALL],
+      (each) => each.name ?? each,
+    );
     const candidates = pairsAmong(seated, party.value);
     const pairs = candidates.slice(0, slider.valueAsNumber);
     slider.oninput = () => {
@@ -135,16 +175,27 @@ export function startNetwork(controls) {
       threshold.value = weakest ? `|τ| ≥ ${precise(Math.abs(weakest.trust))}` : "no ties";
     };
     slider.oninput();
-    const among = party.value === ALL ? "" : party.value === ACROSS ? " across parties" : ` within ${party.value}`;
+    const among =
+      party.value === ALL
+        ? ""
+        : party.value === ACROSS
+          ? " across parties"
+          : ` within ${party.value}`;
     const height = Math.min(720, controls.clientWidth + 70);
-    showFigure("network-figure", pairs.length && {
-      title: `${name}: the ${count(pairs.length)} strongest ties${among} (${threshold.value})`,
-      height,
-      build: (width) => build(pairs, width, height),
-      pick: openMember,
-    });
+    showFigure(
+      "network-figure",
+      pairs.length && {
+        title: `${name}: the ${count(pairs.length)} strongest ties${among} (${threshold.value})`,
+        height,
+        build: (width) => build(pairs, width, height),
+        pick: openMember,
+      },
+    );
     fill("network-pairs", pairTable(pairs));
   }
   show();
-  fill("network-parties", tables.party_ties.length && partyTable(byId("network-parties").dataset.strong));
+  fill(
+    "network-parties",
+    tables.party_ties.length && partyTable(byId("network-parties").dataset.strong),
+  );
 }

@@ -20,7 +20,10 @@ const positions = groupBy(sortBy(tables.positions, place), "body");
 export function medianLine(party, rows, line = {}) {
   const { colour, marker } = styleOf(party);
   const hover = (row) =>
-    hoverLabel(`${partyName(party)}, ${termName(row.term)}`, `Median ${signed(row.median)} of ${count(row.size)} members`);
+    hoverLabel(
+      `${partyName(party)}, ${termName(row.term)}`,
+      `Median ${signed(row.median)} of ${count(row.size)} members`,
+    );
   return {
     ...legendEntry(party),
     mode: "lines+markers",
@@ -71,7 +74,9 @@ function gapLine(body, one, other, number) {
     x: rows.map(place),
     y: gaps,
     line: { color: INK, width: 2, dash: DASHES[number % DASHES.length] },
-    hovertext: rows.map((row, at) => hoverLabel(`${body}, ${termName(row.term)}`, decimal(gaps[at]))),
+    hovertext: rows.map((row, at) =>
+      hoverLabel(`${body}, ${termName(row.term)}`, decimal(gaps[at])),
+    ),
     hoverinfo: "text",
   };
 }
@@ -81,13 +86,21 @@ const gaps = (one, other) => ({
   height: HEIGHT,
   build: (width) => ({
     traces: bodies.map((body, number) => gapLine(body, one, other, number)),
-    layout: { xaxis: termAxis(terms, width), yaxis: { ...axisTitle("Gap"), rangemode: "tozero" }, showlegend: true },
+    layout: {
+      xaxis: termAxis(terms, width),
+      yaxis: { ...axisTitle("Gap"), rangemode: "tozero" },
+      showlegend: true,
+    },
   }),
 });
 
 export function startPolarisation(controls) {
-  const parties = byParty(tables.positions).map(([party]) => party).filter(Boolean);
-  const [body, one, other] = ["Chamber", "Gap between", "and"].map((label) => menu(controls, label, show));
+  const parties = byParty(tables.positions)
+    .map(([party]) => party)
+    .filter(Boolean);
+  const [body, one, other] = ["Chamber", "Gap between", "and"].map((label) =>
+    menu(controls, label, show),
+  );
   body.offer(bodies);
   one.offer(parties.length > 2 ? parties : parties.slice(0, 1));
 

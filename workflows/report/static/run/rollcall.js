@@ -3,12 +3,33 @@
 import { element, facts, fill, note, numberColumn, table, textColumn, titled } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
 import { count, decimal, line, signed } from "shared/format.js";
-import { GREY, INK, axisTitle, hoverLabel, isNarrow, jitter, label, leftRightAxis, partyMarkers, rowAxis, strokes, verticalRule } from "shared/marks.js";
+import {
+  GREY,
+  INK,
+  axisTitle,
+  hoverLabel,
+  isNarrow,
+  jitter,
+  label,
+  leftRightAxis,
+  partyMarkers,
+  rowAxis,
+  strokes,
+  verticalRule,
+} from "shared/marks.js";
 import { byParty, partyLabel } from "shared/parties.js";
 import { go, route } from "shared/routes.js";
 import { enableSearch } from "shared/search.js";
 import { indexBy, pluck, sortBy, tables } from "shared/tables.js";
-import { billName, fullName, memberLink, openMember, recorded, rollcallLink, votersOn } from "run/legislature.js";
+import {
+  billName,
+  fullName,
+  memberLink,
+  openMember,
+  recorded,
+  rollcallLink,
+  votersOn,
+} from "run/legislature.js";
 import { topicLabel } from "run/topics.js";
 
 const LISTED = 6;
@@ -26,7 +47,14 @@ function profile(rollcall) {
   return [
     element("h3", {}, billName(rollcall)),
     rollcall.title && element("p", {}, rollcall.title),
-    note(line([occasion(rollcall), rollcall.question, rollcall.result, `roll call ${rollcall.rollcall_id}`])),
+    note(
+      line([
+        occasion(rollcall),
+        rollcall.question,
+        rollcall.result,
+        `roll call ${rollcall.rollcall_id}`,
+      ]),
+    ),
     facts([
       ["yeas and nays fitted", tally(rollcall)],
       rollcall.cut_point != null && ["cut point", signed(rollcall.cut_point)],
@@ -45,10 +73,14 @@ function division(rollcall, voters, width) {
   const strays = voters.filter((voter) => isAgainstSide(rollcall, voter));
   const cut = rollcall.cut_point;
   const cuts = cut != null && cut > left && cut < right ? [cut] : [];
-  const steps = Array.from({ length: cut == null ? 0 : CURVE_STEPS + 1 }, (_, step) => left + ((right - left) * step) / CURVE_STEPS);
+  const steps = Array.from(
+    { length: cut == null ? 0 : CURVE_STEPS + 1 },
+    (_, step) => left + ((right - left) * step) / CURVE_STEPS,
+  );
   const curve = steps.map((point) => [point, 1 / (1 + Math.exp(-logOdds(rollcall, point)))]);
   const rings = { mode: "markers", marker: { symbol: "circle-open", size: size + 5, color: INK } };
-  const hover = (voter) => hoverLabel(fullName(voter), `${voteName(voter)}, from ${signed(x(voter))}`);
+  const hover = (voter) =>
+    hoverLabel(fullName(voter), `${voteName(voter)}, from ${signed(x(voter))}`);
   return {
     traces: [
       strokes([curve], { color: GREY, width: 1.5 }),
@@ -67,14 +99,23 @@ function division(rollcall, voters, width) {
 function subjects(rollcall) {
   const percents = billTopics.get(rollcall.bill_id)?.percents;
   if (!percents) return null;
-  const topics = sortBy(tables.topics.map((topic, column) => ({ ...topic, weight: percents[column] / 100 })), (topic) => -topic.weight);
+  const topics = sortBy(
+    tables.topics.map((topic, column) => ({ ...topic, weight: percents[column] / 100 })),
+    (topic) => -topic.weight,
+  );
   const weights = pluck(topics, "weight");
   const points = weights.map((weight) => weight * (rollcall.discrimination ?? 0));
   const reach = 1.1 * Math.max(...points.map(Math.abs), 0.1);
-  const bars = { type: "bar", orientation: "h", y: topics.map((_, row) => row), hoverinfo: "x", width: 0.6 };
+  const bars = {
+    type: "bar",
+    orientation: "h",
+    y: topics.map((_, row) => row),
+    hoverinfo: "x",
+    width: 0.6,
+  };
   return {
     title: `${billName(rollcall)}: weight and ideal point on each topic`,
-    height: 90 + 30 * topics.length,
+    height: 90 + 34 * topics.length,
     build: (width) => ({
       traces: [
         { ...bars, x: weights, marker: { color: GREY } },
@@ -82,7 +123,13 @@ function subjects(rollcall) {
       ],
       layout: {
         xaxis: { ...axisTitle("Weight"), domain: [0, 0.44], tickformat: ".0%" },
-        xaxis2: { ...axisTitle("← Left    Right →"), domain: [0.54, 1], range: [-reach, reach], hoverformat: "+.2f", anchor: "y" },
+        xaxis2: {
+          ...axisTitle("← Left    Right →"),
+          domain: [0.54, 1],
+          range: [-reach, reach],
+          hoverformat: "+.2f",
+          anchor: "y",
+        },
         yaxis: rowAxis(topics.map((topic) => topicLabel(topic, width))),
         showlegend: false,
       },
@@ -91,30 +138,47 @@ function subjects(rollcall) {
 }
 
 function lists(rollcall, voters) {
-  const votes = (yea) => ([, rows]) => count(rows.filter((voter) => voter.yea === yea).length);
+  const votes =
+    (yea) =>
+    ([, rows]) =>
+      count(rows.filter((voter) => voter.yea === yea).length);
   const parties = table(byParty(voters), [
     textColumn("Party", ([party]) => partyLabel(party)),
     numberColumn("Yea", votes(true)),
     numberColumn("Nay", votes(false)),
   ]);
-  const others = recorded.filter((each) => each.bill_id && each.bill_id === rollcall.bill_id && each !== rollcall);
+  const others = recorded.filter(
+    (each) => each.bill_id && each.bill_id === rollcall.bill_id && each !== rollcall,
+  );
   const related = table(others, [
-    textColumn("Question", (each) => [rollcallLink(each, each.question ?? each.rollcall_id), element("small", {}, occasion(each))]),
+    textColumn("Question", (each) => [
+      rollcallLink(each, each.question ?? each.rollcall_id),
+      element("small", {}, occasion(each)),
+    ]),
     numberColumn("Tally", tally),
   ]);
   const distance = (voter) => Math.abs(voter.ideal_point - rollcall.cut_point);
   const people = (title, rows) =>
-    titled(title, table(rows.slice(0, LISTED), [
-      textColumn("Member", memberLink),
-      numberColumn("Ideal point", (voter) => signed(voter.ideal_point)),
-      numberColumn("Voted", voteName),
-    ]));
+    titled(
+      title,
+      table(rows.slice(0, LISTED), [
+        textColumn("Member", memberLink),
+        numberColumn("Ideal point", (voter) => signed(voter.ideal_point)),
+        numberColumn("Voted", voteName),
+      ]),
+    );
   const strays = voters.filter((voter) => isAgainstSide(rollcall, voter));
   return [
-    ...(rollcall.cut_point == null ? [] : [
-      people("Nearest to the cut point", sortBy(voters, distance)),
-      strays.length && people("Furthest on the other side of it", sortBy(strays, (voter) => -distance(voter))),
-    ]),
+    ...(rollcall.cut_point == null
+      ? []
+      : [
+          people("Nearest to the cut point", sortBy(voters, distance)),
+          strays.length &&
+            people(
+              "Furthest on the other side of it",
+              sortBy(strays, (voter) => -distance(voter)),
+            ),
+        ]),
     titled("By party", parties),
     others.length && titled("Other roll calls on this bill", related),
   ];
@@ -134,8 +198,16 @@ function show(rollcall) {
 }
 
 export function startRollcall() {
-  const describe = (each) => [billName(each), line([occasion(each), tally(each), each.title, each.question, each.rollcall_id])];
+  const describe = (each) => [
+    billName(each),
+    line([occasion(each), tally(each), each.title, each.question, each.rollcall_id]),
+  ];
   enableSearch("rollcall-search", recorded, describe, (each) => go("rollcall", each.rollcall_id));
   const isContested = ({ yeas, nays }) => Math.min(yeas, nays) > 0.3 * (yeas + nays);
-  route("rollcall", indexBy(recorded, "rollcall_id"), show, recorded.find(isContested) ?? recorded[0]);
+  route(
+    "rollcall",
+    indexBy(recorded, "rollcall_id"),
+    show,
+    recorded.find(isContested) ?? recorded[0],
+  );
 }

@@ -21,7 +21,8 @@ export function termsOf(body) {
 }
 
 function sitting(body, term) {
-  if (term !== ALL_TERMS) return { name: line([body, term && `term ${term}`], ", "), seated: seatsIn(body, term) };
+  if (term !== ALL_TERMS)
+    return { name: line([body, term && `term ${term}`], ", "), seated: seatsIn(body, term) };
   const everyone = [...indexBy(seatsOf.get(body), "member").keys()];
   return { name: `${body}, all terms`, seated: everyone.map((member) => members.get(member)) };
 }
@@ -36,7 +37,10 @@ export function sittingPicker(parent, onchange, { allTerms }) {
   function offerTerms() {
     const held = termsOf(body.value).toReversed();
     const all = held.length > 1 ? [ALL_TERMS] : [];
-    term.offer({ first: [...all, ...held], last: [...held, ...all], never: held }[allTerms], termName);
+    term.offer(
+      { first: [...all, ...held], last: [...held, ...all], never: held }[allTerms],
+      termName,
+    );
   }
   body.offer(bodies);
   offerTerms();

@@ -3,7 +3,17 @@
 import { element } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
 import { clip, count } from "shared/format.js";
-import { hoverLabel, isNarrow, label, leftRightAxis, legendEntry, partyMarkers, plain, rowAxis, strokes } from "shared/marks.js";
+import {
+  hoverLabel,
+  isNarrow,
+  label,
+  leftRightAxis,
+  legendEntry,
+  partyMarkers,
+  plain,
+  rowAxis,
+  strokes,
+} from "shared/marks.js";
 import { byParty, styleOf } from "shared/parties.js";
 import { sortBy } from "shared/tables.js";
 import { describePoint, fullName, openMember } from "run/legislature.js";
@@ -21,7 +31,7 @@ function landmarks(ranked, width) {
   return Array.from({ length: steps + 1 }, (_, step) => {
     const row = ranked[Math.round((step * (ranked.length - 1)) / steps)];
     const side = row.ideal_point < middle ? 1 : -1;
-    return label(row.ideal_point, row.rank, clip(isNarrow(width) ? row.name : fullName(row), 34), {
+    return label(row.ideal_point, row.rank, clip(isNarrow(width) ? row.name : fullName(row), 44), {
       showarrow: true,
       arrowhead: 0,
       arrowwidth: 0.7,
@@ -36,25 +46,37 @@ function landmarks(ranked, width) {
 function build(ranked, named, width) {
   const intervals = byParty(ranked).map(([party, rows]) =>
     strokes(
-      rows.map((row) => [[row.low, row.rank], [row.high, row.rank]]),
+      rows.map((row) => [
+        [row.low, row.rank],
+        [row.high, row.rank],
+      ]),
       { color: styleOf(party).colour, width: named ? 1.5 : 1 },
-      { ...legendEntry(party), opacity: named ? 0.6 : 0.3 },
+      { ...legendEntry(party), opacity: ranked.length < 150 ? 0.55 : 0.35 },
     ),
   );
   const points = partyMarkers(ranked, {
     x: (row) => row.ideal_point,
     y: (row) => row.rank,
-    hover: (row) => hoverLabel(fullName(row), describePoint(row), `${count(row.rank + 1)} of ${count(ranked.length)} from the left`),
+    hover: (row) =>
+      hoverLabel(
+        fullName(row),
+        describePoint(row),
+        `${count(row.rank + 1)} of ${count(ranked.length)} from the left`,
+      ),
     hollow: (row) => row.few_votes,
     size: named || ranked.length < 150 ? 7 : 4.5,
   });
-  const names = ranked.map((row) => plain(isNarrow(width) ? clip(row.name, 18) : clip(fullName(row), 40)));
+  const names = ranked.map((row) =>
+    plain(isNarrow(width) ? clip(row.name, 18) : clip(fullName(row), 40)),
+  );
   const margin = 0.025 * ranked.length;
   return {
     traces: [...intervals, ...points],
     layout: {
       xaxis: leftRightAxis(),
-      yaxis: named ? { ...rowAxis(names), showgrid: true } : { visible: false, range: [-margin, ranked.length + margin] },
+      yaxis: named
+        ? { ...rowAxis(names), showgrid: true }
+        : { visible: false, range: [-margin, ranked.length + margin] },
       annotations: named ? [] : landmarks(ranked, width),
     },
   };

@@ -3,7 +3,17 @@
 import { element, fill, note } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
 import { line, percent, signed } from "shared/format.js";
-import { hoverLabel, isNarrow, jitter, leftRightAxis, legendEntry, partyMarkers, rowAxis, wrapped } from "shared/marks.js";
+import {
+  hoverLabel,
+  isNarrow,
+  jitter,
+  leftRightAxis,
+  legendEntry,
+  partyMarkers,
+  plain,
+  rowAxis,
+  wrapped,
+} from "shared/marks.js";
 import { byParty, partyName, styleOf } from "shared/parties.js";
 import { indexBy, median, pluck, sortBy, tables } from "shared/tables.js";
 import { fullName, openMember, recorded, rollcallLink, topicPoints } from "run/legislature.js";
@@ -12,7 +22,9 @@ import { sittingPicker } from "run/sittings.js";
 const SMALLEST_PARTY = 3;
 const ROW_HEIGHT = 46;
 
-export const topicLabel = (topic, width) => wrapped(topic.label, isNarrow(width) ? 16 : 36);
+/** At most two lines, so on a narrow screen only two words. */
+export const topicLabel = ({ label }, width) =>
+  isNarrow(width) ? label.split(", ").slice(0, 2).map(plain).join("<br>") : wrapped(label, 36);
 
 /** Each party's median of `value(seat)`, as `party` and `x`. */
 export const partyMedians = (seated, value) =>
@@ -46,14 +58,18 @@ function build(seated, width) {
   const members = partyMarkers(dots, {
     x: (dot) => dot.topic.point(dot),
     y: (dot) => dot.row + 0.5 * jitter(dot.member),
-    hover: (dot) => hoverLabel(fullName(dot), `${dot.topic.label}: ${signed(dot.topic.point(dot))}`),
+    hover: (dot) =>
+      hoverLabel(fullName(dot), `${dot.topic.label}: ${signed(dot.topic.point(dot))}`),
     size: placed.length > 150 ? 4 : 5.5,
     opacity: 0.4,
   });
   const medians = ranked.flatMap((topic, y) => topic.medians.map((each) => ({ ...each, y })));
   return {
     traces: [...members, ...medianBars(medians, 24, { showlegend: false })],
-    layout: { xaxis: leftRightAxis(), yaxis: rowAxis(ranked.map((topic) => topicLabel(topic, width))) },
+    layout: {
+      xaxis: leftRightAxis(),
+      yaxis: rowAxis(ranked.map((topic) => topicLabel(topic, width))),
+    },
   };
 }
 
@@ -85,5 +101,8 @@ export function startTopics(controls) {
   }
   show();
   const rollcallOf = indexBy(recorded, "bill_id");
-  fill("topic-cards", sortBy(tables.topics, (topic) => -topic.share).map((topic) => card(topic, rollcallOf)));
+  fill(
+    "topic-cards",
+    sortBy(tables.topics, (topic) => -topic.share).map((topic) => card(topic, rollcallOf)),
+  );
 }

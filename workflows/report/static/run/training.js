@@ -15,22 +15,48 @@ function history() {
     y: pluck(tables.history, column),
     line: { color },
   });
-  const traces = [curve("Training votes", "train_loss", GREY), curve("Validation votes", "validation_loss", INK)];
+  const traces = [
+    curve("Training votes", "train_loss", GREY),
+    curve("Validation votes", "validation_loss", INK),
+  ];
   return {
     traces: traces.filter(({ y }) => y.some((loss) => loss != null)),
-    layout: { xaxis: axisTitle("Epoch"), yaxis: axisTitle("Log loss"), hovermode: "x", showlegend: true },
+    layout: {
+      xaxis: axisTitle("Epoch"),
+      yaxis: axisTitle("Log loss"),
+      hovermode: "x",
+      showlegend: true,
+    },
   };
 }
 
 function calibration() {
   const bins = tables.calibration;
   const hover = (bin) =>
-    hoverLabel(`${count(bin.votes)} votes`, `Predicted ${finePercent(bin.predicted)}`, `Observed ${finePercent(bin.observed)}`);
+    hoverLabel(
+      `${count(bin.votes)} votes`,
+      `Predicted ${finePercent(bin.predicted)}`,
+      `Observed ${finePercent(bin.observed)}`,
+    );
   const share = { range: [-0.03, 1.03], tickformat: ".0%", zeroline: false };
   return {
     traces: [
-      strokes([[[0, 0], [1, 1]]], { color: GREY, width: 1, dash: "dash" }),
-      strokes(bins.map((bin) => [[bin.predicted, bin.low], [bin.predicted, bin.high]]), { color: INK, width: 1.2 }),
+      strokes(
+        [
+          [
+            [0, 0],
+            [1, 1],
+          ],
+        ],
+        { color: GREY, width: 1, dash: "dash" },
+      ),
+      strokes(
+        bins.map((bin) => [
+          [bin.predicted, bin.low],
+          [bin.predicted, bin.high],
+        ]),
+        { color: INK, width: 1.2 },
+      ),
       {
         mode: "markers",
         x: pluck(bins, "predicted"),
@@ -50,5 +76,9 @@ function calibration() {
 
 export function startTraining() {
   showFigure("history-figure", { title: "Loss during training", height: HEIGHT, build: history });
-  showFigure("calibration-figure", { title: "Calibration on validation votes", height: HEIGHT, build: calibration });
+  showFigure("calibration-figure", {
+    title: "Calibration on validation votes",
+    height: HEIGHT,
+    build: calibration,
+  });
 }

@@ -32,9 +32,21 @@ export function table(rows, columns, ifEmpty = "None.") {
   if (!rows.length) return note(ifEmpty);
   const shown = columns.filter(Boolean);
   const tr = (tag, content) =>
-    element("tr", {}, shown.map((each) => element(tag, { className: each.className }, content(each))));
-  const head = element("thead", {}, tr("th", (column) => column.heading));
-  const body = element("tbody", {}, rows.map((row) => tr("td", (column) => column.cell(row))));
+    element(
+      "tr",
+      {},
+      shown.map((each) => element(tag, { className: each.className }, content(each))),
+    );
+  const head = element(
+    "thead",
+    {},
+    tr("th", (column) => column.heading),
+  );
+  const body = element(
+    "tbody",
+    {},
+    rows.map((row) => tr("td", (column) => column.cell(row))),
+  );
   return element("div", { className: "scroll" }, element("table", {}, head, body));
 }
 

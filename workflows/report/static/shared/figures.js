@@ -17,14 +17,29 @@ const AXIS = {
 const figures = new Map(); // by the element that holds the plot
 const near = new Set();
 
-function styled(layout) {
+function styled(layout, traces) {
+  // Tiny markers need larger keys, which would make a line's key clumsy.
+  const itemsizing = traces.some((each) => each.mode === "lines+markers") ? "trace" : "constant";
   const axis = (name) => [name, { ...AXIS, ...layout[name] }];
   const axes = ["xaxis", "yaxis", ...(layout.xaxis2 ? ["xaxis2"] : [])];
   return {
     font: { family: "Helvetica Neue, Helvetica, Arial, sans-serif", size: 12, color: "#1c2128" },
     margin: { l: 8, r: 12, t: 34, b: 44 },
-    legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", itemsizing: "constant", traceorder: "normal" },
-    hoverlabel: { bgcolor: "white", bordercolor: "#c3c9d0", font: { color: "#1c2128" }, align: "left" },
+    legend: {
+      orientation: "h",
+      x: 0,
+      xref: "container",
+      y: 1,
+      yanchor: "bottom",
+      traceorder: "normal",
+      itemsizing,
+    },
+    hoverlabel: {
+      bgcolor: "white",
+      bordercolor: "#c3c9d0",
+      font: { color: "#1c2128" },
+      align: "left",
+    },
     hovermode: "closest",
     dragmode: false,
     ...layout,
@@ -38,9 +53,17 @@ async function draw(plot) {
   if (!width || figure.drawnAt === width) return;
   figure.drawnAt = width;
   const { traces, layout } = figure.build(width);
-  await Plotly.react(plot, traces, styled({ ...layout, width, height: figure.height }), CONFIG);
+  await Plotly.react(
+    plot,
+    traces,
+    styled({ ...layout, width, height: figure.height }, traces),
+    CONFIG,
+  );
   plot.removeAllListeners("plotly_click");
-  plot.on("plotly_click", ({ points: [point] }) => point.customdata != null && figure.pick?.(point.customdata));
+  plot.on(
+    "plotly_click",
+    ({ points: [point] }) => point.customdata != null && figure.pick?.(point.customdata),
+  );
 }
 
 function save(plot, format) {
@@ -56,7 +79,7 @@ function save(plot, format) {
   };
   const margin = { l: 20, r: 20, t: 40 + SAVED_HEADING, b: 50 };
   return Plotly.downloadImage(
-    { data: traces, layout: styled({ ...layout, title: heading, margin }) },
+    { data: traces, layout: styled({ ...layout, title: heading, margin }, traces) },
     {
       format,
       filename: plot.parentElement.id,
@@ -69,7 +92,8 @@ function save(plot, format) {
 
 const watcher = new IntersectionObserver(
   (entries) => {
-    for (const { target, isIntersecting } of entries) near[isIntersecting ? "add" : "delete"](target);
+    for (const { target, isIntersecting } of entries)
+      near[isIntersecting ? "add" : "delete"](target);
     near.forEach(draw);
   },
   { rootMargin: "200px" },

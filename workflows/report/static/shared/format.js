@@ -14,7 +14,12 @@ export const percent = styled({ style: "percent", ...places(0) });
 export const finePercent = styled({ style: "percent", ...places(1) });
 
 export const clip = (text, longest) =>
-  text.length > longest ? `${text.slice(0, longest - 1).toWellFormed().trimEnd()}…` : text;
+  text.length > longest
+    ? `${text
+        .slice(0, longest - 1)
+        .toWellFormed()
+        .trimEnd()}…`
+    : text;
 
 /** The parts that are known, in one line. */
 export const line = (parts, separator = " · ") => parts.filter(Boolean).join(separator);

@@ -17,7 +17,9 @@ export const plain = (text) =>
 
 /** Plain text, broken between words into lines of about `longest` characters. */
 export const wrapped = (text, longest) =>
-  (text.match(new RegExp(`\\S.{0,${longest - 1}}(?=\\s|$)|\\S+`, "g")) ?? []).map(plain).join("<br>");
+  (text.match(new RegExp(`\\S.{0,${longest - 1}}(?=\\s|$)|\\S+`, "g")) ?? [])
+    .map(plain)
+    .join("<br>");
 
 export const hoverLabel = (heading, ...lines) =>
   [`<b>${plain(heading)}</b>`, ...lines.filter(Boolean).map(plain)].join("<br>");
@@ -46,7 +48,10 @@ export const legendEntry = (party) => ({
 });
 
 /** A trace of markers for each party. `x`, `y` and `hover` are functions of a row. */
-export function partyMarkers(rows, { x, y, hover, size = 7, opacity = 0.85, hollow = () => false }) {
+export function partyMarkers(
+  rows,
+  { x, y, hover, size = 7, opacity = 0.85, hollow = () => false },
+) {
   return byParty(rows).map(([party, members]) => {
     const { colour, marker } = styleOf(party);
     return {

@@ -12,7 +12,9 @@ export const partyName = (party) => party ?? (styles.size > 1 ? "No party" : "Me
 /** [party, rows] pairs, in the order of the parties' overall sizes. */
 export function byParty(rows) {
   const groups = groupBy(rows, "party");
-  return [...styles.keys()].filter((party) => groups.has(party)).map((party) => [party, groups.get(party)]);
+  return [...styles.keys()]
+    .filter((party) => groups.has(party))
+    .map((party) => [party, groups.get(party)]);
 }
 
 export function swatch(party) {

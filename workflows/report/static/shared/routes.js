@@ -26,9 +26,12 @@ export function go(section, id) {
   follow();
 }
 
-/** A link that also works when its address is the present one. */
-export const link = (section, id, ...children) =>
-  element("a", { href: address(section, id), onclick: (event) => event.currentTarget.hash === location.hash && follow() }, ...children);
+export function link(section, id, ...children) {
+  const anchor = element("a", { href: address(section, id) }, ...children);
+  // A link to the present address fires no hashchange.
+  anchor.addEventListener("click", () => anchor.hash === location.hash && follow());
+  return anchor;
+}
 
 export function startRouting() {
   addEventListener("hashchange", follow);

@@ -5,7 +5,11 @@ import { sortBy } from "shared/tables.js";
 
 const MOST_MATCHES = 10;
 
-const fold = (text) => text.normalize("NFKD").replace(/[\p{M}.'’]/gu, "").toLowerCase();
+const fold = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\p{M}.'’]/gu, "")
+    .toLowerCase();
 
 /** "H.R. 26", "hr26" and "HR0026" all become the words "hr" and "26". */
 const words = (text) =>
@@ -26,7 +30,12 @@ export function matcher(items, describe) {
     const asked = words(query);
     const phrase = ` ${asked.join(" ")}`;
     const rank = ({ name, all }) =>
-      [name.includes(`${phrase} `), name.includes(phrase), all.includes(`${phrase} `), true].indexOf(true);
+      [
+        name.includes(`${phrase} `),
+        name.includes(phrase),
+        all.includes(`${phrase} `),
+        true,
+      ].indexOf(true);
     const found = index.filter(({ all }) => asked.every((word) => all.includes(` ${word}`)));
     return sortBy(found, rank).map(({ item }) => item);
   };
@@ -51,11 +60,18 @@ export function enableSearch(id, items, describe, choose) {
     const [name, rest] = describe(item);
     // Not a click, by which time the input has lost the focus and the list has closed.
     const onmousedown = () => accept(item);
-    const properties = { id: `${id}-${place}`, role: "option", ariaSelected: place === active, onmousedown };
+    const properties = {
+      id: `${id}-${place}`,
+      role: "option",
+      ariaSelected: place === active,
+      onmousedown,
+    };
     return element("li", properties, name, element("small", {}, rest));
   }
   function offer() {
-    list.replaceChildren(...(matches.length ? matches.map(option) : [element("li", {}, "No match.")]));
+    list.replaceChildren(
+      ...(matches.length ? matches.map(option) : [element("li", {}, "No match.")]),
+    );
     input.setAttribute("aria-activedescendant", `${id}-${active}`);
     open(input.value.trim() !== "");
   }

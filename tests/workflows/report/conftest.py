@@ -1,0 +1,69 @@
+"""Three small runs, fitted once: one with everything, and two that lack things."""
+
+from dataclasses import replace
+
+import polars as pl
+import pytest
+
+from nipen.simulation import Design, simulate
+from storage.assembly import assemble
+from storage.dataset import write_dataset
+from storage.locations import Location
+from workflows.fit import FitRequest, fit
+from workflows.simulated import simulated_dataset
+
+
+@pytest.fixture(scope="session")
+def markup():
+    """What HTML, a script element, Jinja or Plotly would each act on."""
+    return '</script><!--<b>B</b><a href="x">A</a><br><img src=x>&nbsp;%{x}{{7*7}}'
+
+
+@pytest.fixture(scope="session")
+def simulation():
+    return simulate(Design(seats=(40,), terms=2, rollcalls=50, topics=3, followers=2))
+
+
+@pytest.fixture(scope="session")
+def fitted(tmp_path_factory):
+    def fit_to(dataset, model, holdout_fold=None, **settings):
+        folder = Location.of(tmp_path_factory.mktemp(model))
+        write_dataset(dataset, folder / "data")
+        request = FitRequest(model, {"epochs": 10, **settings}, holdout_fold)
+        return fit(folder / "data", folder / "run", request)
+
+    return fit_to
+
+
+@pytest.fixture(scope="session")
+def full_run(simulation, fitted, markup):
+    """The default model. Markup is in every title, a party, the chamber and the first name."""
+    first = pl.int_range(pl.len()) == 0
+    marked = replace(
+        simulation,
+        bills=simulation.bills.with_columns(title=markup + pl.col("title")),
+        rollcalls=simulation.rollcalls.with_columns(chamber=pl.lit(markup)),
+        legislators=simulation.legislators.with_columns(
+            name=pl.when(first).then(pl.lit(f"Zoë {markup}")).otherwise("name"),
+            party=pl.col("party").replace("Left", "<i>Left</i>"),
+        ),
+    )
+    return fitted(simulated_dataset(marked), "nipen-plus", 0, networks=0, topics=3, dims=2)
+
+
+@pytest.fixture(scope="session")
+def bare_run(simulation, fitted):
+    """irt with no names, parties, dates or text, in two terms that share no member."""
+    votes = simulation.votes.select("legislator_id", "rollcall_id", "vote").cast(pl.String)
+    terms = simulation.rollcalls.select(pl.col("rollcall_id", "term").cast(pl.String))
+    votes = votes.join(terms, on="rollcall_id", maintain_order="left")
+    votes = votes.with_columns(pl.col("legislator_id") + "-" + pl.col("term")).drop("term")
+    return fitted(assemble(votes, terms).dataset, "irt")
+
+
+@pytest.fixture(scope="session")
+def pointless_run(simulation, fitted):
+    """A model that places nobody, with no validation votes, in a parliament of 15 parties."""
+    party = pl.format("Party {}", pl.int_range(pl.len()) % 15)
+    divided = replace(simulation, legislators=simulation.legislators.with_columns(party=party))
+    return fitted(simulated_dataset(divided), "autorec", validation_share=0)
