@@ -1,4 +1,4 @@
-"""Three small runs, fitted once: one with everything, and two that lack things."""
+"""Small runs, fitted once: one with everything, and others that lack things."""
 
 from dataclasses import replace
 
@@ -62,8 +62,14 @@ def bare_run(simulation, fitted):
 
 
 @pytest.fixture(scope="session")
-def pointless_run(simulation, fitted):
-    """A model that places nobody, with no validation votes, in a parliament of 15 parties."""
-    party = pl.format("Party {}", pl.int_range(pl.len()) % 15)
+def parliament_run(simulation, fitted):
+    """irt on 15 parties."""
+    party = pl.format("Long-named party {}", pl.int_range(pl.len()) % 15)
     divided = replace(simulation, legislators=simulation.legislators.with_columns(party=party))
-    return fitted(simulated_dataset(divided), "autorec", validation_share=0)
+    return fitted(simulated_dataset(divided), "irt")
+
+
+@pytest.fixture(scope="session")
+def pointless_run(simulation, fitted):
+    """A model that places nobody, with no validation votes."""
+    return fitted(simulated_dataset(simulation), "autorec", validation_share=0)

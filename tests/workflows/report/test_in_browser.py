@@ -126,11 +126,13 @@ def test_markup_stays_text_on_the_page_in_hover_labels_and_in_saved_figures(
     assert save(page, "rollcall-figure", "png").startswith(b"\x89PNG")
 
 
-@pytest.mark.parametrize("name", ["bare_run", "pointless_run"])
+@pytest.mark.parametrize("name", ["bare_run", "parliament_run", "pointless_run"])
 def test_a_run_that_lacks_things_still_works_on_a_phone(visit_report, request, name):
     page = visit_report(request.getfixturevalue(name), width=375)
     expect(search(page, "member", "sim00003")).to_contain_text("sim00003")
     expect(page.locator("#rollcall-tables")).to_contain_text("By party")
+    areas = [each.bounding_box() for each in page.locator("figure:visible .nsewdrag").all()]
+    assert areas and all(area["width"] > 150 and area["height"] > 50 for area in areas)
     for blunder in ("undefined", "null", "NaN", "None\n"):
         assert blunder not in page.inner_text("main")
 

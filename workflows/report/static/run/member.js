@@ -36,6 +36,7 @@ import { seatsIn, termAxis } from "run/sittings.js";
 import { medianBars, partyMedians, topicLabel } from "run/topics.js";
 
 const TIES_LISTED = 5;
+const PARTIES_COMPARED = 3;
 const surprisesOf = groupBy(tables.surprises, "member");
 const hasBenches = distinct(pluck(tables.members, "bench").filter(Boolean)).length > 1;
 const heightFor = (rows) => 100 + 36 * rows;
@@ -89,10 +90,14 @@ const ownTrace = (member, trace) => ({
 
 const errorBars = (array) => ({ array, color: INK, thickness: 1.2, width: 0 });
 
+/** Of rows with a `party`, those of the member's own and of the largest few. */
+const comparable = (member, rows) =>
+  byParty(rows).filter(([party], rank) => rank < PARTIES_COMPARED || party === member.party);
+
 function positions(member) {
   const last = careerOf(member.member).at(-1);
   if (!last) return null;
-  const peers = seatsIn(last.body, last.term);
+  const peers = comparable(member, seatsIn(last.body, last.term)).flatMap(([, rows]) => rows);
   const own = topicPoints.get(member.member);
   const topics = own ? tables.topics : [];
   const rows = [
@@ -138,7 +143,7 @@ function drift(member) {
   const around = career.flatMap((seat) =>
     positionsIn(seat.body).filter((row) => row.term === seat.term),
   );
-  const medians = byParty(around).map((each) => ({
+  const medians = comparable(member, around).map((each) => ({
     ...medianLine(...each, { dash: "dot", width: 1.5 }),
     mode: "lines",
   }));

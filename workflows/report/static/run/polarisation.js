@@ -30,7 +30,7 @@ export function medianLine(party, rows, line = {}) {
     x: rows.map(place),
     y: pluck(rows, "median"),
     line: { color: colour, width: 2.5, ...line },
-    marker: { symbol: marker, size: 6 },
+    marker: { symbol: marker, size: 7.5 },
     hovertext: rows.map(hover),
     hoverinfo: "text",
   };

@@ -1,10 +1,13 @@
 // Figures: drawn when they come into view, redrawn to fit, and saved with a title and a source.
 
 import { byId } from "shared/dom.js";
-import { plain, wrapped } from "shared/marks.js";
+import { clip } from "shared/format.js";
+import { plain } from "shared/marks.js";
 
 const SAVED_WIDTH = 900;
 const SAVED_HEADING = 64;
+const LEGEND_ROW = 20;
+const MARGIN = { l: 12, r: 14, t: 34, b: 48 };
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 const AXIS = {
   automargin: true,
@@ -24,14 +27,15 @@ function styled(layout, traces) {
   const axes = ["xaxis", "yaxis", ...(layout.xaxis2 ? ["xaxis2"] : [])];
   return {
     font: { family: "Helvetica Neue, Helvetica, Arial, sans-serif", size: 12, color: "#1c2128" },
-    margin: { l: 8, r: 12, t: 34, b: 44 },
+    margin: MARGIN,
     legend: {
       orientation: "h",
       x: 0,
-      xref: "container",
       y: 1,
       yanchor: "bottom",
       traceorder: "normal",
+      tracegroupgap: 0,
+      maxheight: 1,
       itemsizing,
     },
     hoverlabel: {
@@ -47,18 +51,25 @@ function styled(layout, traces) {
   };
 }
 
+/** Room for a legend's rows after the first, which Plotly would take from the plot. */
+function legendRoom({ traces, layout }, width) {
+  const names = traces
+    .filter((each) => each.showlegend !== false && each.name)
+    .map(({ name }) => name.length);
+  if (layout.showlegend === false || !names.length) return 0;
+  const perRow = Math.max(1, Math.floor((0.8 * width) / (45 + 6.5 * Math.max(...names))));
+  return LEGEND_ROW * (Math.ceil(names.length / perRow) - 1);
+}
+
 async function draw(plot) {
   const figure = figures.get(plot);
   const width = plot.clientWidth;
   if (!width || figure.drawnAt === width) return;
   figure.drawnAt = width;
   const { traces, layout } = figure.build(width);
-  await Plotly.react(
-    plot,
-    traces,
-    styled({ ...layout, width, height: figure.height }, traces),
-    CONFIG,
-  );
+  const height = figure.height + legendRoom({ traces, layout }, width);
+  plot.style.height = `${height}px`;
+  await Plotly.react(plot, traces, styled({ ...layout, width, height }, traces), CONFIG);
   plot.removeAllListeners("plotly_click");
   plot.on(
     "plotly_click",
@@ -67,24 +78,27 @@ async function draw(plot) {
 }
 
 function save(plot, format) {
-  const { build, height, title } = figures.get(plot);
-  const { traces, layout } = build(SAVED_WIDTH);
-  const heading = {
-    text: `<b>${wrapped(title, 100)}</b>`,
+  const figure = figures.get(plot);
+  const { traces, layout } = figure.build(SAVED_WIDTH);
+  const top = SAVED_HEADING + legendRoom({ traces, layout }, SAVED_WIDTH);
+  const height = figure.height + top;
+  const title = {
+    text: `<b>${plain(clip(figure.title, 110))}</b>`,
     subtitle: { text: plain(document.body.dataset.credit), font: { size: 11, color: "#59636e" } },
-    font: { size: 16 },
+    font: { size: 15 },
     x: 0.02,
-    y: 1 - 26 / (height + SAVED_HEADING),
+    y: 1 - 20 / height,
     yanchor: "top",
   };
-  const margin = { l: 20, r: 20, t: 40 + SAVED_HEADING, b: 50 };
+  const margin = { ...MARGIN, ...layout.margin };
+  margin.t += top;
   return Plotly.downloadImage(
-    { data: traces, layout: styled({ ...layout, title: heading, margin }, traces) },
+    { data: traces, layout: styled({ ...layout, title, margin }, traces) },
     {
       format,
       filename: plot.parentElement.id,
       width: SAVED_WIDTH,
-      height: height + SAVED_HEADING,
+      height,
       scale: format === "png" ? 2 : 1,
     },
   );

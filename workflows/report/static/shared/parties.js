@@ -18,6 +18,7 @@ export function byParty(rows) {
 }
 
 export function swatch(party) {
+  if (styles.size === 1) return null;
   const dot = element("span", { className: "swatch" });
   dot.style.background = styleOf(party).colour;
   return dot;
