@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from torch import Tensor
@@ -31,6 +32,15 @@ class Tile:
     members: Tensor  # (members,)
     votes: Tensor  # r: (roll calls, members), int8: the votes that a model may see
     validation: Tensor  # the same shape: the votes that decide when to stop
+
+    @classmethod
+    def unvoted(
+        cls, chamber: int, term: int, members: np.ndarray, rollcalls: ArrayLike = ()
+    ) -> Self:
+        """A tile with no votes, to ask a model about members at one time."""
+        rows, columns = (torch.as_tensor(each, dtype=torch.long) for each in (rollcalls, members))
+        nothing = torch.zeros(len(rows), len(columns), dtype=torch.int8)
+        return cls(0, int(chamber), int(term), rows, columns, nothing, nothing)
 
     @cached_property
     def signs(self) -> Tensor:

@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-import torch
 from scipy.special import ndtri
 
 from nipen.analyses.fit_statistics import FitSums, fit_statistics, sum_fit
@@ -17,15 +16,13 @@ from nipen.models.registry import Can
 from nipen.tiles import Tile, cut_tiles
 from workflows.orientation import orient
 from workflows.runs import FittedRun
+from workflows.topic_tables import bill_topics, example_bills, topic_labels, topic_words
 
 _Z = float(ndtri(0.95))  # a 90% interval is this many standard errors either way
-_WORDS_A_TOPIC = 20
-_EXAMPLES_A_TOPIC = 5
-_LABEL_WORDS = 3
 
 
 class Results:
-    """Each table is a method. `table` finds one by name, and says if the model lacks it."""
+    """`table` finds a table by name, and says why if this run lacks it."""
 
     def __init__(self, run: FittedRun, right: str | None = None) -> None:
         self.run, self._right = run, right or run.origin.right
@@ -42,14 +39,9 @@ class Results:
             raise NipenError(f"Unknown table '{name}'. The tables are: {', '.join(TABLES)}.")
         build, needs = TABLES[key]
         if key not in self.available():
-            cause = (
-                "its data has no bill text"
-                if needs in self.run.spec.can
-                else f"{self.run.spec.name} has none"
-            )
-            raise NipenError(
-                f"This run has no {key}: {cause}. It has: {', '.join(self.available())}."
-            )
+            spec, others = self.run.spec, ", ".join(self.available())
+            cause = "its data has no bill text" if needs in spec.can else f"{spec.name} has none"
+            raise NipenError(f"This run has no {key}: {cause}. It has: {others}.")
         return build(self).fill_nan(None)
 
     def ideal_points(self) -> pl.DataFrame:
@@ -84,11 +76,10 @@ class Results:
         return table.filter(cast > 0)
 
     def topic_points(self) -> pl.DataFrame:
-        scale, topics = self.scale, self._topics
-        rows = np.flatnonzero(self._cast)
-        cells = np.ix_(rows, topics)
-        return self._members[np.repeat(rows, len(topics))].with_columns(
-            *self._topic_names[np.tile(np.arange(len(topics)), len(rows))],
+        scale, labels, rows = self.scale, topic_labels(self.run), np.flatnonzero(self._cast)
+        cells = np.ix_(rows, labels["topic"].to_numpy() - 1)
+        return self._members[np.repeat(rows, len(labels))].with_columns(
+            *labels[np.tile(np.arange(len(labels)), len(rows))],
             **_with_interval(scale.topic_points[cells].ravel(), scale.topic_errors[cells].ravel()),
         )
 
@@ -121,41 +112,6 @@ class Results:
             offset=offset,
         )
         return table.filter(yeas + nays > 0)
-
-    def topics(self) -> pl.DataFrame:
-        weights, words = self._word_weights, self.run.prepared.vocabulary.words
-        rows = [
-            (topic + 1, rank + 1, words[word], weights[topic, word] / weights[topic].sum())
-            for topic in self._topics.tolist()
-            for rank, word in enumerate(np.argsort(-weights[topic], kind="stable")[:_WORDS_A_TOPIC])
-            if weights[topic, word] > 0
-        ]
-        schema = {"topic": pl.Int64, "rank": pl.Int64, "word": pl.String, "weight": pl.Float64}
-        return pl.DataFrame(rows, schema, orient="row")
-
-    def bill_topics(self) -> pl.DataFrame:
-        rollcalls, topics = self._legislature.rollcalls, self._topics
-        bills = self.run.dataset.rollcalls.select("bill_id", text=pl.Series(rollcalls.text))
-        bills = (
-            bills.drop_nulls()
-            .filter(pl.col("text") != UNKNOWN)
-            .unique("bill_id", maintain_order=True)
-        )
-        shares = self.run.model.text_topics(rollcalls).numpy()[
-            np.ix_(bills["text"].to_numpy(), topics)
-        ]
-        return bills[np.repeat(np.arange(len(bills)), len(topics))].select(
-            "bill_id",
-            pl.Series("topic", np.tile(topics + 1, len(bills))),
-            weight=pl.Series(shares.ravel()),
-        )
-
-    def topic_bills(self) -> pl.DataFrame:
-        titles = self.run.dataset.bills.select("bill_id", "bill_number", "title")
-        ranked = self.bill_topics().sort("topic", -pl.col("weight"), "bill_id")
-        ranked = ranked.join(titles, on="bill_id", maintain_order="left")
-        distinct = ranked.filter(pl.coalesce("title", "bill_id").is_first_distinct().over("topic"))
-        return distinct.group_by("topic", maintain_order=True).head(_EXAMPLES_A_TOPIC)
 
     def influence(self) -> pl.DataFrame:
         rows, influence = np.flatnonzero(self._cast), measure_influence(self.run.model, self.tiles)
@@ -208,21 +164,6 @@ class Results:
     def _sums(self) -> FitSums:
         return sum_fit(self.run.model, self.tiles)
 
-    @cached_property
-    def _word_weights(self) -> np.ndarray:
-        with torch.no_grad():
-            return self.run.model.topic_words().numpy()
-
-    @cached_property
-    def _topics(self) -> np.ndarray:
-        """The topics in use: a few texts may not fill them all."""
-        return np.flatnonzero(self._word_weights.sum(1) > 0)
-
-    @cached_property
-    def _topic_names(self) -> pl.DataFrame:
-        words = pl.col("word").head(_LABEL_WORDS).str.join(", ")
-        return self.topics().group_by("topic", maintain_order=True).agg(topic_words=words)
-
 
 TABLES: dict[str, tuple[Callable[[Results], pl.DataFrame], Can]] = {
     "ideal-points": (Results.ideal_points, Can.POINTS),
@@ -230,9 +171,9 @@ TABLES: dict[str, tuple[Callable[[Results], pl.DataFrame], Can]] = {
     "topic-points": (Results.topic_points, Can.POINTS | Can.TOPICS),
     "draws": (Results.draws, Can.POINTS),
     "rollcalls": (Results.rollcalls, Can(0)),
-    "topics": (Results.topics, Can.TOPICS),
-    "bill-topics": (Results.bill_topics, Can.TOPICS),
-    "topic-bills": (Results.topic_bills, Can.TOPICS),
+    "topics": (lambda results: topic_words(results.run), Can.TOPICS),
+    "bill-topics": (lambda results: bill_topics(results.run), Can.TOPICS),
+    "topic-bills": (lambda results: example_bills(results.run), Can.TOPICS),
     "influence": (Results.influence, Can.TRUST),
     "trust": (Results.trust, Can.TRUST),
     "fit": (Results.fit, Can(0)),

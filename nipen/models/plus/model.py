@@ -1,10 +1,11 @@
-"""p(yea) = σ(α_ut · (a_d · x_ut + η_d) + loyalty_ud + β_u · Σ_u' τ_uu' · e_u'd)
+"""p(yea) = σ(α_ut · (a_d · x_ut + η_d) + s_d · v_u + loyalty_ud + β_u · Σ_u' τ_uu' · e_u'd)
 
-`a` and `η` are integrated out, and `e` is how far a known vote was from what was expected.
+`a` and `η` are integrated out. `s` is the bill's subject and `v` the member's leanings on subjects.
+`e` is how far a known vote was from what was expected.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import torch
@@ -69,7 +70,7 @@ class NipenPlus(SpatialModel):
 
     def initialise(self, tiles: Sequence[Tile]) -> None:
         points = starting_points(self.legislature, tiles, self.config.dims)
-        points[:, 1:] *= 0.7
+        points[:, 1:] *= 0.7  # lesser divisions start small, and grow if the votes ask it
         self.careers.start_at(nn.functional.pad(points, (1, 0)), tiles)
         self.subjects.learn()
         super().initialise(tiles)
@@ -97,9 +98,8 @@ class NipenPlus(SpatialModel):
 
     def terms(self, tile: Tile) -> tuple[Tensor, Tensor]:
         mean, variance = self.moments(tile)
-        return mean * damping(variance), self._network(
-            tile, Fit(mean, variance, tile.signs).residual
-        )
+        residuals = Fit(mean, variance, tile.signs).residual
+        return mean * damping(variance), self._network(tile, residuals)
 
     def prior(self) -> Tensor:
         network = self.config.lambda_tau * self.trust.squared_norm()
@@ -123,12 +123,7 @@ class NipenPlus(SpatialModel):
         with torch.no_grad():
             self.careers.members.widen_unobserved()
             self.careers.steps.widen_unobserved()
-            ballots = [
-                Ballots(
-                    Voters(*self.vectors(tile)), tile.signs, self.offsets(tile), self.evidence(tile)
-                )
-                for tile in tiles
-            ]
+            ballots = [self._ballots(tile) for tile in tiles]
             self.forecaster.learn_patterns(tiles, ballots, self.rollcall_prior(), seed)
             sittings = [self._sitting(tile, own=True) for tile in tiles]
         self.forecaster.learn_agendas(tiles, sittings, seed)
@@ -138,9 +133,8 @@ class NipenPlus(SpatialModel):
 
     def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         own = coming is self.legislature.rollcalls
-        log_prior = self.forecaster.log_prior(
-            coming.take(tile.rollcalls.numpy()), self._sitting(tile, own), own
-        )
+        described = coming.take(tile.rollcalls.numpy())
+        log_prior = self.forecaster.log_prior(described, self._sitting(tile, own), own)
         voters, offsets = Voters(*self.vectors(tile)), self._offsets(tile, coming)
         start = first_evidence(voters, tile.signs)
         evidence = infer(self.rollcall_prior(), start, voters, offsets, tile.signs, steps=7)
@@ -159,9 +153,8 @@ class NipenPlus(SpatialModel):
 
     def scales(self) -> tuple[Tensor, Tensor]:
         """α is as it stood in a member's last term."""
-        nothing, last_term = torch.empty(0), int(self.legislature.seats.term.max())
-        everyone = torch.arange(len(self.legislature.members))
-        vectors, _ = self.vectors(Tile(0, 0, last_term, nothing, everyone, nothing, nothing))
+        everyone = np.arange(len(self.legislature.members))
+        vectors, _ = self.vectors(Tile.unvoted(0, self.legislature.seats.term.max(), everyone))
         return vectors[:, 0], self.network_scale
 
     def trust_pairs(self) -> csr_array:
@@ -172,18 +165,10 @@ class NipenPlus(SpatialModel):
         return self.trust.pairs(self._indirect_trust())
 
     def _indirect_trust(self) -> Iterator[tuple[Tile, Tensor]]:
-        legislature, nothing = self.legislature, torch.empty(0)
+        legislature, table = self.legislature, self.legislature.rollcalls
         for panel in range(legislature.rosters.shape[0]):
-            chosen = np.flatnonzero(legislature.panel == panel)
-            place = (
-                int(each[chosen[0]])
-                for each in (legislature.rollcalls.chamber, legislature.rollcalls.term)
-            )
-            rollcalls, members = (
-                torch.from_numpy(chosen),
-                torch.from_numpy(legislature.roster(panel)),
-            )
-            tile = Tile(panel, *place, rollcalls, members, nothing, nothing)
+            chosen, roster = np.flatnonzero(legislature.panel == panel), legislature.roster(panel)
+            tile = Tile.unvoted(table.chamber[chosen[0]], table.term[chosen[0]], roster, chosen)
             evidence, vectors = self.evidence(tile), self.vectors(tile)[0][:, 2:]
             freedom = (self.rollcall_prior() + evidence).precision[:, 2:, 2:].inverse()
             contest = evidence.precision[:, :1, :1] + 1e-6
@@ -194,6 +179,10 @@ class NipenPlus(SpatialModel):
 
     def text_topics(self, rollcalls: Rollcalls) -> Tensor:
         return self.subjects.text_topics(rollcalls)
+
+    def _ballots(self, tile: Tile) -> Ballots:
+        voters = Voters(*self.vectors(tile))
+        return Ballots(voters, tile.signs, self.offsets(tile), self.evidence(tile))
 
     def _offsets(self, tile: Tile, rollcalls: Rollcalls) -> Tensor:
         return self.subjects(tile, rollcalls) + self.loyalties(tile, rollcalls)
@@ -206,7 +195,7 @@ class NipenPlus(SpatialModel):
         seats = self.legislature.seats
         seated = seats.member[(seats.chamber == tile.chamber) & (seats.term == tile.term)]
         present = torch.from_numpy(seated).long() if own and len(seated) else tile.members
-        everyone = replace(tile, members=torch.arange(len(self.legislature.members)))
+        everyone = Tile.unvoted(tile.chamber, tile.term, np.arange(len(self.legislature.members)))
         voters = Voters(*self.vectors(everyone))
         chances = self.forecaster.chances(voters)
         return Sitting(present, self.careers.party(everyone), chances, voters.vectors[:, 1])
