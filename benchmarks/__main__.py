@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-NAMES = ("minibatches", "pscl", "history", "workers", "trials", "ingest")
+NAMES = ("minibatches", "pscl", "history", "workers", "trials", "ingest", "forecasts")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"Unknown benchmark {unknown.pop()}. They are: {', '.join(NAMES)}.")

@@ -76,4 +76,4 @@ def _checked(spec: Field[Any], value: Any) -> Any:
         raise refusal(f"above {limits['above']}")
     if limits.get("below") is not None and number >= limits["below"]:
         raise refusal(f"below {limits['below']}")
-    return kind(number)
+    return int(number) if kind is int else number

@@ -55,7 +55,8 @@ def simulate(design: Design) -> Simulation:
     offsets = random.normal(0, design.topic_spread, (size, design.topics))
     offsets -= offsets.mean(1, keepdims=True)
 
-    sittings, leaders = [], {}
+    sittings = []
+    leaders: dict[str, str] = {}
     summed, served = np.zeros(size), np.zeros(size)
     for term in range(design.terms):
         for chamber, seats in enumerate(holders):

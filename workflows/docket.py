@@ -71,7 +71,9 @@ def _numbered(dataset: Dataset, number: str, origin: str) -> pl.DataFrame:
             )
         if len(found):
             return found
-    example = dataset.bills.select(pl.coalesce("bill_number", "bill_id")).to_series().first()
+    example = "".join(
+        dataset.bills.head(1).select(pl.coalesce("bill_number", "bill_id")).to_series()
+    )
     raise NipenError(f"{origin} has no bill '{number}'. Its bills are numbered like '{example}'.")
 
 

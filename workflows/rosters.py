@@ -28,7 +28,7 @@ def serving(dataset: Dataset, labels: Labels, rollcalls: pl.DataFrame) -> Roster
     here = pl.col("chamber").eq_missing(chamber) & pl.col("term").eq_missing(term)
     spells = dataset.service.filter(here).sort("start", maintain_order=True)
     dates = pl.concat([dataset.rollcalls.filter(here)["date"], spells["start"]]).to_physical()
-    first, last = (dates.min(), dates.max()) if dates.count() else (0, 0)
+    first, last = dates.drop_nulls().sort().gather([0, -1]) if dates.count() else (0, 0)
     day = rollcalls["date"].to_physical().fill_null(last).clip(first, last).to_numpy()[:, None]
     start, end = (spells[name].to_physical().to_numpy() for name in ("start", "end"))
     covered = ~(day < start) & ~(day > end)
@@ -37,7 +37,7 @@ def serving(dataset: Dataset, labels: Labels, rollcalls: pl.DataFrame) -> Roster
     holder = number(spells["legislator_id"], ids.to_list())
     sitting = covered.astype(np.float32) @ (holder[:, None] == np.arange(len(ids))) > 0
     voters = (
-        spells.with_columns(covering=covered.any(0))
+        spells.with_columns(covering=pl.Series(covered.any(0)))
         .sort("covering", maintain_order=True)
         .group_by("legislator_id")
         .agg(pl.col("party").last())
@@ -68,7 +68,7 @@ def listed(dataset: Dataset, labels: Labels, members: pl.DataFrame, origin: str)
         legislator_id=pl.coalesce(known["legislator_id"], "legislator_id", "name"),
         name=pl.coalesce("name", known["name"]),
         party=pl.coalesce(
-            respell(members["party"], pl.Series(labels.parties, dtype=str)), known["party"]
+            respell(members["party"], pl.Series(labels.parties, dtype=pl.String)), known["party"]
         ),
         chamber=respell(members["chamber"], pl.Series(labels.chambers)),
     )

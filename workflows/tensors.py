@@ -94,14 +94,17 @@ def describe_rollcalls(table: pl.DataFrame, labels: Labels, vocabulary: Vocabula
 
 
 def _words(table: pl.DataFrame) -> pl.DataFrame:
-    title, text = pl.col("title").fill_null(""), pl.col("text").fill_null("")
+    # What follows a colon in a question is an amendment's purpose, and so part of the subject.
+    motion, purpose = (pl.col("question").str.splitn(":", 2).struct[part] for part in (0, 1))
+    title = pl.concat_str(purpose, "title", separator=" ", ignore_nulls=True).fill_null("")
+    text = pl.col("text").fill_null("")
     # H.Res. 12, hres12-114 and H RES 12 are all of the kind "hres".
     kind = pl.coalesce("bill_number", "bill_id").str.extract(r"([\p{L}][\p{L}. ]*)\d")
     kind = "kind" + kind.str.replace_all(r"[. ]", "")
     return table.select(
         text=(title + " " + text.str.slice(0, TEXT_LENGTH)).str.strip_chars(),
         title=pl.when(title != "").then(title).otherwise(text.str.slice(0, 200)),
-        procedure=pl.concat_str(kind, "question", separator=" ", ignore_nulls=True),
+        procedure=pl.concat_str(kind, motion, separator=" ", ignore_nulls=True),
     )
 
 

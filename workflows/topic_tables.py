@@ -32,8 +32,10 @@ def topic_labels(run: FittedRun) -> pl.DataFrame:
 def bill_topics(run: FittedRun) -> pl.DataFrame:
     rollcalls, topics = run.prepared.legislature.rollcalls, topic_labels(run)["topic"].to_numpy()
     bills = (
-        run.dataset.rollcalls.select("bill_id", text=pl.Series(rollcalls.text))
+        run.dataset.rollcalls.select("bill_id", "question", text=pl.Series(rollcalls.text))
         .filter(pl.col("bill_id").is_not_null(), pl.col("text") != UNKNOWN)
+        # A roll call's text begins with any amendment's purpose, so take one with none.
+        .sort(pl.col("question").str.contains(":", literal=True), maintain_order=True)
         .unique("bill_id", maintain_order=True)
     )
     shares = run.model.text_topics(rollcalls).numpy()

@@ -31,7 +31,7 @@ def directions(
         here = bench == each
         if 0 < (right & here).sum() < here.sum():
             signs[each] = np.sign(points[right & here].mean())
-    for each in np.flatnonzero(signs == 0):
+    for each in np.flatnonzero(signs == 0).tolist():
         here, settled = bench == each, (bench != UNKNOWN) & (party != UNKNOWN)
         sides = np.bincount(party[settled], (points * signs[bench])[settled], party.max() + 2)
         agreement = sides[party[here]] @ points[here]

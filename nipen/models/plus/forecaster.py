@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import torch
@@ -66,7 +67,7 @@ class Forecaster(nn.Module):
                 schedule = Schedule(
                     epochs=15, patience=3, tolerance=1e-3, seed=derive_seed(seed, number)
                 )
-                train(AgendaTask(agenda, record, spared), schedule)
+                train(AgendaTask(cast(Agenda, agenda), record, spared), schedule)
 
     def log_prior(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Tensor:
         """(roll calls, patterns), for roll calls of one chamber and term."""
@@ -97,9 +98,9 @@ class Forecaster(nn.Module):
             bloc = torch.from_numpy(order.argsort() * _BLOCS // len(order))
             blocs = nn.functional.one_hot(bloc, _BLOCS).float()
             chances.append(sitting.chances[:, tile.members] @ blocs / blocs.sum(0).clamp(min=1))
-            cast = tile.signs.abs().sum(1, keepdim=True).clamp(min=1)
-            yeas.append((tile.votes > 0).float() @ blocs / cast)
-            nays.append((tile.votes < 0).float() @ blocs / cast)
+            turnout = tile.signs.abs().sum(1, keepdim=True).clamp(min=1)
+            yeas.append((tile.votes > 0).float() @ blocs / turnout)
+            nays.append((tile.votes < 0).float() @ blocs / turnout)
         return Record(
             Briefs.join(briefs),
             self.patterns.shares.log(),

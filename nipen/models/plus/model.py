@@ -152,10 +152,10 @@ class NipenPlus(SpatialModel):
         return Outlook((p_yea.logit(eps=1e-6) + network).sigmoid(), scenarios)
 
     def scales(self) -> tuple[Tensor, Tensor]:
-        """α is as it stood in a member's last term."""
+        """α is as it stood in a member's last term, and relative to the median member's."""
         everyone = np.arange(len(self.legislature.members))
         vectors, _ = self.vectors(Tile.unvoted(0, self.legislature.seats.term.max(), everyone))
-        return vectors[:, 0], self.network_scale
+        return vectors[:, 0] / vectors[:, 0].median(), self.network_scale
 
     def trust_pairs(self) -> csr_array:
         """τ, plus what passes between two members through the dimensions beyond the first.
@@ -191,10 +191,14 @@ class NipenPlus(SpatialModel):
         return self.trust(tile, residuals) * rows(self.network_scale, tile.members)
 
     def _sitting(self, tile: Tile, own: bool) -> Sitting:
-        """For the legislature's `own` roll calls the chamber is as it was, whoever is asked of."""
+        """The tile's members are the chamber, unless its roll calls are the legislature's `own`.
+
+        A short list, such as a committee, does not stand for the chamber either.
+        """
         seats = self.legislature.seats
         seated = seats.member[(seats.chamber == tile.chamber) & (seats.term == tile.term)]
-        present = torch.from_numpy(seated).long() if own and len(seated) else tile.members
+        partial = own or 2 * len(tile.members) < len(seated)
+        present = torch.from_numpy(seated).long() if partial and len(seated) else tile.members
         everyone = Tile.unvoted(tile.chamber, tile.term, np.arange(len(self.legislature.members)))
         voters = Voters(*self.vectors(everyone))
         chances = self.forecaster.chances(voters)
