@@ -39,7 +39,7 @@ def render(name: str, tables: Mapping[str, pl.DataFrame], **context: object) -> 
 def shortened(column: str, longest: int = _LONGEST_TEXT) -> pl.Expr:
     """A title can run to pages, and the page's size must not."""
     text = pl.col(column)
-    cut = text.str.head(longest - 1) + "…"
+    cut = text.str.head(longest - 1).str.replace(r"\W+\w{0,20}$", "") + "…"
     return pl.when(text.str.len_chars() > longest).then(cut).otherwise(text)
 
 

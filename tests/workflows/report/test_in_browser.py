@@ -82,9 +82,8 @@ def test_a_reader_finds_a_member_and_a_bill_and_filters_the_network(visit_report
     expect(profile).to_contain_text(f"{abs(member['ideal_point']):.2f}")
 
     rollcall = results.table("rollcalls").row(16, named=True)
-    expect(search(page, "rollcall", rollcall["bill_id"]).locator("h3")).to_have_text(
-        rollcall["bill_id"]
-    )
+    spelled = rollcall["bill_id"].replace("sim-", "S. Im. ")  # as "H. Res. 5" is to "hres5"
+    expect(search(page, "rollcall", spelled).locator("h3")).to_have_text(rollcall["bill_id"])
     parties = page.locator("#rollcall-tables > div", has_text="By party")
     counts = [int(cell) for cell in parties.locator("td.number").all_inner_texts()]
     assert (sum(counts[::2]), sum(counts[1::2])) == (rollcall["yeas"], rollcall["nays"])

@@ -9,7 +9,7 @@ import { distinct, indexBy, sortBy, tables } from "shared/tables.js";
 import { ballot, fullName, memberLink, openMember, recorded } from "run/legislature.js";
 import { sittingPicker } from "run/sittings.js";
 
-const [FIRST_PAIRS, MOST_PAIRS, PAIRS_LISTED] = [35, 300, 10];
+const [FIRST_PAIRS, MOST_PAIRS, PAIRS_LISTED] = [50, 300, 10];
 const ARC = 1.85 * Math.PI; // the gap at the bottom parts the two ends of the scale
 const CHORD_STEPS = 20;
 const KINDS = [
@@ -185,7 +185,7 @@ export function startNetwork(controls) {
     showFigure(
       "network-figure",
       pairs.length && {
-        title: `${name}: the ${count(pairs.length)} strongest ties${among} (${threshold.value})`,
+        title: `${name}: the ${count(pairs.length)} strongest voting ties${among} (${threshold.value})`,
         height,
         build: (width) => build(pairs, width, height),
         pick: openMember,

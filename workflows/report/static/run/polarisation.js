@@ -3,7 +3,15 @@
 import { menu } from "shared/dom.js";
 import { showFigure } from "shared/figures.js";
 import { count, decimal, signed } from "shared/format.js";
-import { INK, axisTitle, hoverLabel, leftRightAxis, legendEntry, plain } from "shared/marks.js";
+import {
+  GREY,
+  INK,
+  axisTitle,
+  hoverLabel,
+  leftRightAxis,
+  legendEntry,
+  plain,
+} from "shared/marks.js";
 import { byParty, partyName, styleOf } from "shared/parties.js";
 import { groupBy, indexBy, pluck, sortBy, tables } from "shared/tables.js";
 import { termName, terms } from "run/legislature.js";
@@ -11,6 +19,7 @@ import { bodies, termAxis, termsOf } from "run/sittings.js";
 
 const HEIGHT = 360;
 const MOST_BANDS = 5; // more would hide each other
+const MARKER_SIZE = terms.length > 30 ? 2 : 7;
 const DASHES = ["solid", "dot", "dash", "dashdot"];
 
 const place = (row) => terms.indexOf(row.term);
@@ -30,7 +39,7 @@ export function medianLine(party, rows, line = {}) {
     x: rows.map(place),
     y: pluck(rows, "median"),
     line: { color: colour, width: 2.5, ...line },
-    marker: { symbol: marker, size: 7.5 },
+    marker: { symbol: marker, size: MARKER_SIZE },
     hovertext: rows.map(hover),
     hoverinfo: "text",
   };
@@ -73,7 +82,8 @@ function gapLine(body, one, other, number) {
     mode: "lines+markers",
     x: rows.map(place),
     y: gaps,
-    line: { color: INK, width: 2, dash: DASHES[number % DASHES.length] },
+    line: { color: number % 2 ? GREY : INK, width: 2, dash: DASHES[number % DASHES.length] },
+    marker: { size: MARKER_SIZE },
     hovertext: rows.map((row, at) =>
       hoverLabel(`${body}, ${termName(row.term)}`, decimal(gaps[at])),
     ),

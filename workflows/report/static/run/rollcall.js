@@ -122,7 +122,12 @@ function subjects(rollcall) {
         { ...bars, x: points, xaxis: "x2", marker: { color: INK } },
       ],
       layout: {
-        xaxis: { ...axisTitle("Weight"), domain: [0, 0.44], tickformat: ".0%" },
+        xaxis: {
+          ...axisTitle("Weight"),
+          domain: [0, 0.44],
+          tickformat: ".0%",
+          nticks: isNarrow(width) ? 3 : 6,
+        },
         xaxis2: {
           ...axisTitle("← Left    Right →"),
           domain: [0.54, 1],

@@ -26,7 +26,7 @@ const HEIGHT = 500;
 
 /** Names at even steps through the ranking, each on the side where there is room. */
 function landmarks(ranked, width) {
-  const steps = isNarrow(width) ? 8 : 16;
+  const steps = isNarrow(width) ? 7 : 13;
   const middle = (ranked[0].ideal_point + ranked.at(-1).ideal_point) / 2;
   return Array.from({ length: steps + 1 }, (_, step) => {
     const row = ranked[Math.round((step * (ranked.length - 1)) / steps)];
@@ -37,7 +37,8 @@ function landmarks(ranked, width) {
       arrowwidth: 0.7,
       arrowcolor: "#59636e",
       ax: side * (isNarrow(width) ? 36 : 90),
-      ay: 0,
+      ay: side * 12, // the ranking only rises, so it never crosses a label above left or below right
+      bgcolor: "rgba(255, 255, 255, 0.75)",
       xanchor: side > 0 ? "left" : "right",
     });
   });
@@ -69,7 +70,7 @@ function build(ranked, named, width) {
   const names = ranked.map((row) =>
     plain(isNarrow(width) ? clip(row.name, 18) : clip(fullName(row), 40)),
   );
-  const margin = 0.025 * ranked.length;
+  const margin = 0.06 * ranked.length;
   return {
     traces: [...intervals, ...points],
     layout: {

@@ -1,7 +1,7 @@
 // Parts of figures. Plotly reads tags in any string, so all that a user wrote goes through `plain`.
 
 import { clip } from "shared/format.js";
-import { byParty, partyName, styleOf } from "shared/parties.js";
+import { byParty, leaningOf, partyName, styleOf } from "shared/parties.js";
 
 export const INK = "#1c2128";
 export const GREY = "#8b949e";
@@ -45,6 +45,7 @@ export const jitter = (number) => ((number * 0.6180339887) % 1) - 0.5;
 export const legendEntry = (party) => ({
   name: plain(clip(partyName(party), 28)),
   legendgroup: plain(partyName(party)),
+  legendrank: leaningOf(party),
 });
 
 /** A trace of markers for each party. `x`, `y` and `hover` are functions of a row. */

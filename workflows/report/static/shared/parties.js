@@ -1,11 +1,21 @@
 // How parties look, in figures and in text.
 
 import { element } from "shared/dom.js";
-import { groupBy, indexBy, tables } from "shared/tables.js";
+import { groupBy, indexBy, median, pluck, tables } from "shared/tables.js";
 
 const styles = indexBy(tables.parties, "party");
 
 export const styleOf = (party) => styles.get(party) ?? styles.get(null);
+
+const leanings = new Map(
+  [...groupBy(tables.members, "party")].map(([party, rows]) => [
+    party,
+    median(pluck(rows, "ideal_point")) || 0,
+  ]),
+);
+
+/** The party's median ideal point; 0 where there are none. */
+export const leaningOf = (party) => leanings.get(party) ?? 0;
 
 export const partyName = (party) => party ?? (styles.size > 1 ? "No party" : "Members");
 

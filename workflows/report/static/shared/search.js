@@ -25,18 +25,27 @@ export function matcher(items, describe) {
   return (query) => {
     index ??= items.map((item) => {
       const [name, rest] = describe(item);
-      return { item, name: spaced(name), all: spaced(`${name} ${rest}`) };
+      return {
+        item,
+        name: spaced(name),
+        all: spaced(`${name} ${rest}`),
+        joined: words(name).join(""),
+      };
     });
     const asked = words(query);
-    const phrase = ` ${asked.join(" ")}`;
-    const rank = ({ name, all }) =>
+    const [phrase, start] = [` ${asked.join(" ")}`, asked.join("")];
+    const rank = ({ name, all, joined }) =>
       [
         name.includes(`${phrase} `),
-        name.includes(phrase),
+        name.includes(phrase) || joined.startsWith(start),
         all.includes(`${phrase} `),
         true,
       ].indexOf(true);
-    const found = index.filter(({ all }) => asked.every((word) => all.includes(` ${word}`)));
+    const found = index.filter(
+      ({ all, joined }) =>
+        joined.startsWith(start) || // "H. Res. 5" for "hres5"
+        asked.every((word) => all.includes(` ${word}`)),
+    );
     return sortBy(found, rank).map(({ item }) => item);
   };
 }
