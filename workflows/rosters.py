@@ -37,7 +37,7 @@ def serving(dataset: Dataset, labels: Labels, rollcalls: pl.DataFrame) -> Roster
     holder = number(spells["legislator_id"], ids.to_list())
     sitting = covered.astype(np.float32) @ (holder[:, None] == np.arange(len(ids))) > 0
     voters = (
-        spells.with_columns(covering=pl.Series(covered.any(0)))
+        spells.with_columns(covering=pl.Series(np.asarray(covered.any(0))))
         .sort("covering", maintain_order=True)
         .group_by("legislator_id")
         .agg(pl.col("party").last())

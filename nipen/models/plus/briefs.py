@@ -51,12 +51,16 @@ class Briefs:
 
 @dataclass(frozen=True)
 class Sitting:
-    """Every member as they stood in one term, whether or not they sit in this chamber."""
+    """A chamber's members and its bills' sponsors, who may sit elsewhere, as of one term."""
 
-    present: Tensor  # (voters,): the members who do
+    members: np.ndarray  # sorted
+    present: Tensor  # (voters,): the places in `members` of those who sit here
     party: Tensor  # (members,)
     chances: Tensor  # (patterns, members): of a yea
     position: Tensor  # (members,): on the first dimension
+
+    def places(self, members: np.ndarray | Tensor) -> Tensor:
+        return torch.from_numpy(np.searchsorted(self.members, np.asarray(members)))
 
     def majority(self) -> Tensor:
         """(members,): who is on the chamber's larger side. A party is all on one side."""
@@ -124,13 +128,13 @@ def _sponsors(
     support: Tensor,
     side: Tensor,
 ) -> tuple[Tensor, Tensor]:
-    sponsor = torch.from_numpy(coming.sponsor).long()
-    known, leads = (sponsor != UNKNOWN).float(), majority[sponsor]
+    sponsor, cosponsors = sitting.places(coming.sponsor), coming.cosponsors[:, sitting.members]
+    known, leads = torch.from_numpy(coming.sponsor != UNKNOWN).float(), majority[sponsor]
     position = side * sitting.position
     own_side = support[(~leads).long()]
 
     def over_cosponsors(values: Tensor) -> Tensor:
-        return torch.from_numpy(coming.cosponsors @ values.float().numpy()).float()
+        return torch.from_numpy(cosponsors @ values.float().numpy()).float()
 
     count = over_cosponsors(torch.ones_like(position))
     some, each = (count > 0).float(), 1 / count.clamp(min=1)

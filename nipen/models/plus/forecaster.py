@@ -94,10 +94,11 @@ class Forecaster(nn.Module):
             briefs.append(
                 self._brief(self._legislature.rollcalls.take(tile.rollcalls.numpy()), sitting, True)
             )
-            order = np.lexsort((sitting.position[tile.members], sitting.party[tile.members]))
+            voters = sitting.places(tile.members)
+            order = np.lexsort((sitting.position[voters], sitting.party[voters]))
             bloc = torch.from_numpy(order.argsort() * _BLOCS // len(order))
             blocs = nn.functional.one_hot(bloc, _BLOCS).float()
-            chances.append(sitting.chances[:, tile.members] @ blocs / blocs.sum(0).clamp(min=1))
+            chances.append(sitting.chances[:, voters] @ blocs / blocs.sum(0).clamp(min=1))
             turnout = tile.signs.abs().sum(1, keepdim=True).clamp(min=1)
             yeas.append((tile.votes > 0).float() @ blocs / turnout)
             nays.append((tile.votes < 0).float() @ blocs / turnout)

@@ -125,7 +125,7 @@ class NipenPlus(SpatialModel):
             self.careers.steps.widen_unobserved()
             ballots = [self._ballots(tile) for tile in tiles]
             self.forecaster.learn_patterns(tiles, ballots, self.rollcall_prior(), seed)
-            sittings = [self._sitting(tile, own=True) for tile in tiles]
+            sittings = [self._sitting(tile, self.legislature.rollcalls) for tile in tiles]
         self.forecaster.learn_agendas(tiles, sittings, seed)
 
     def predict(self, tile: Tile) -> Tensor:
@@ -134,7 +134,7 @@ class NipenPlus(SpatialModel):
     def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         own = coming is self.legislature.rollcalls
         described = coming.take(tile.rollcalls.numpy())
-        log_prior = self.forecaster.log_prior(described, self._sitting(tile, own), own)
+        log_prior = self.forecaster.log_prior(described, self._sitting(tile, coming), own)
         voters, offsets = Voters(*self.vectors(tile)), self._offsets(tile, coming)
         start = first_evidence(voters, tile.signs)
         evidence = infer(self.rollcall_prior(), start, voters, offsets, tile.signs, steps=7)
@@ -190,16 +190,20 @@ class NipenPlus(SpatialModel):
     def _network(self, tile: Tile, residuals: Tensor) -> Tensor:
         return self.trust(tile, residuals) * rows(self.network_scale, tile.members)
 
-    def _sitting(self, tile: Tile, own: bool) -> Sitting:
-        """The tile's members are the chamber, unless its roll calls are the legislature's `own`.
+    def _sitting(self, tile: Tile, rollcalls: Rollcalls) -> Sitting:
+        """The tile's members are the chamber, unless its roll calls are the legislature's own.
 
         A short list, such as a committee, does not stand for the chamber either.
         """
         seats = self.legislature.seats
         seated = seats.member[(seats.chamber == tile.chamber) & (seats.term == tile.term)]
-        partial = own or 2 * len(tile.members) < len(seated)
-        present = torch.from_numpy(seated).long() if partial and len(seated) else tile.members
-        everyone = Tile.unvoted(tile.chamber, tile.term, np.arange(len(self.legislature.members)))
+        partial = rollcalls is self.legislature.rollcalls or 2 * len(tile.members) < len(seated)
+        present = seated if partial and len(seated) else tile.members.numpy()
+        rows = tile.rollcalls.numpy()
+        backers = np.union1d(rollcalls.sponsor[rows], rollcalls.cosponsors[rows].indices)
+        members = np.unique(np.concatenate([present, tile.members, backers[backers != UNKNOWN]]))
+        everyone = Tile.unvoted(tile.chamber, tile.term, members)
         voters = Voters(*self.vectors(everyone))
         chances = self.forecaster.chances(voters)
-        return Sitting(present, self.careers.party(everyone), chances, voters.vectors[:, 1])
+        places = torch.from_numpy(np.searchsorted(members, present))
+        return Sitting(members, places, self.careers.party(everyone), chances, voters.vectors[:, 1])
