@@ -60,10 +60,17 @@ def count_votes(model: VoteModel, coming: Rollcalls, floor: Floor, draws: int, s
             cast = (turnout @ free.float() + declared[row].count_nonzero()).numpy()
             out_of = floor.sitting[each].sum() if floor.of_seats[each] else cast
             threshold = coming.threshold[floor.rows[each]]
-            p_pass[each] = passed_by_tally(yeas[:, -1], out_of, threshold).mean()
-            low, high = np.quantile(yeas, _INTERVAL, axis=0, method="nearest")
-            tallies[each] = np.stack([yeas.mean(0), low, high], axis=1)
+            passes = passed_by_tally(yeas[:, -1], out_of, threshold)
+            weights = np.exp(passes * (0.0 if outlook.whip is None else float(outlook.whip[row])))
+            p_pass[each] = np.average(passes, weights=weights)
+            tallies[each] = _summarise(yeas, weights)
     return Count(p_yea, p_pass, tallies)
+
+
+def _summarise(yeas: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(groups, 3): the mean, low and high of weighted draws."""
+    low, high = np.quantile(yeas, _INTERVAL, axis=0, weights=weights, method="inverted_cdf")
+    return np.stack([np.average(yeas, axis=0, weights=weights), low, high], axis=1)
 
 
 def _draw_turnout(

@@ -37,8 +37,9 @@ class Outlook:
     """A forecast for a tile. Members vote independently only within one scenario."""
 
     p_yea: Tensor  # (roll calls, members)
-    # For a row and a number of draws: (draws, members), equally likely sets of probabilities.
+    # For a row and a number of draws: (draws, members), sets of probabilities.
     scenarios: Callable[[int, int, torch.Generator], Tensor]
+    whip: Tensor | None = None  # (roll calls,): the log weight of a draw in which it passes
 
 
 class VoteModel(nn.Module):

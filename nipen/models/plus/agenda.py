@@ -21,10 +21,29 @@ _WORD_DROPOUT, _DROPOUT = 0.3, 0.15
 _BLANKING = 0.1  # how often training hides the text, the procedure or the sponsor
 _PRECEDENT_BLANKING = 0.35  # and the precedents, which a forecast far ahead has few of
 _BATCHES, _HALFLIFE = 24, 3  # in each epoch; and the epochs in which the rates halve
-_RATES_AND_PRECISIONS = {"words": (0.003, 0.05), "climate": (0.01, 10.0)}
-_WHOLE_WEIGHT = 0.05  # of a whole pattern's likelihood, beside the mean vote's
+_RATES_AND_PRECISIONS = {"words": (0.003, 0.05), "keywords": (0.02, 1.0), "climate": (0.01, 10.0)}
+_WHOLE_WEIGHT, _OUTCOME_WEIGHT = 0.05, 0.2  # of their likelihoods, beside the mean vote's
+_STRONGEST_WHIP = 4.0
 _TRAITS = sizes.CHAMBER_TRAITS + sizes.SPONSOR_TRAITS + precedents.KINDS
 _FACTS = sizes.CHAMBER_FACTS + sizes.TEXT_FACTS + sizes.SPONSOR_FACTS + sizes.PRECEDENT_FACTS
+
+
+@dataclass(frozen=True)
+class Prospects:
+    """What to expect of roll calls before anyone has declared."""
+
+    weights: Tensor  # (roll calls, patterns): summing to 1
+    passing: Tensor  # the same shape: each pattern's chance of passage unaided
+    # Leaders find the last few votes, or call none. So within a pattern, a tally that passes is
+    # likelier than one that just fails. This is the log of that ratio.
+    whip: Tensor  # (roll calls,)
+
+    def lift(self) -> Tensor:
+        """(roll calls, patterns): the mean weight that the whip gives to a pattern's tallies."""
+        return 1 + self.passing * self.whip[:, None].expm1()
+
+    def p_pass(self) -> Tensor:
+        return (self.weights * self.passing / self.lift()).sum(1) * self.whip.exp()
 
 
 class Agenda(nn.Module):
@@ -33,6 +52,7 @@ class Agenda(nn.Module):
         rollcalls, seats = legislature.rollcalls, legislature.seats
         words = rollcalls.bags.shape[1] + rollcalls.title.shape[1]
         self.words = nn.Parameter(torch.zeros(words, _HIDDEN))
+        self.keywords = nn.Parameter(torch.zeros(words, _TRAITS))  # past the hidden layer
         self.cues = nn.Parameter(torch.zeros(rollcalls.procedure.shape[1], _HIDDEN))
         # A chamber's climate takes a step each term, so a new term starts as the last one ended.
         places = (seats.chamber.max() + 1, seats.term.max() + 1)
@@ -40,11 +60,11 @@ class Agenda(nn.Module):
         self.facts = nn.Linear(_FACTS, _HIDDEN)
         self.traits = nn.Linear(_TRAITS, _QUERY)
         self.scores = nn.Linear(_HIDDEN, _TRAITS + _QUERY + patterns)
+        self.whip = nn.Parameter(torch.zeros(1 + _HIDDEN))
         nn.init.zeros_(self.scores.weight)
         nn.init.zeros_(self.scores.bias)
 
-    def forward(self, briefs: Briefs) -> Tensor:
-        """(roll calls, patterns): logits, to be added to the patterns' log shares."""
+    def forward(self, briefs: Briefs, log_shares: Tensor) -> Prospects:
         text, procedure, sponsor, precedent = self._given(len(briefs.place))
         facts = [
             briefs.chamber_facts,
@@ -60,9 +80,12 @@ class Agenda(nn.Module):
             + text * self._embed(briefs.words, self.words, _WORD_DROPOUT)
             + procedure * self._embed(briefs.procedure, self.cues, _BLANKING) / 3
         )
-        scores = self.scores(functional.dropout(functional.gelu(summed), _DROPOUT, self.training))
+        hidden = functional.dropout(functional.gelu(summed), _DROPOUT, self.training)
+        scores = self.scores(hidden)
         # A pattern is chosen mostly by its traits, and a little by name.
         query, by_name = scores[:, : _TRAITS + _QUERY], scores[:, _TRAITS + _QUERY :]
+        keywords = text * self._embed(briefs.words, self.keywords, _BLANKING)
+        query = query + functional.pad(keywords, (0, _QUERY))
         parts = [
             briefs.chamber_traits,
             sponsor[..., None] * briefs.sponsor_traits,
@@ -70,7 +93,9 @@ class Agenda(nn.Module):
         ]
         traits = torch.cat(parts, dim=2)
         keys = torch.cat([traits, self.traits(traits).relu()], dim=2)
-        return (keys * query[:, None]).sum(2) + 0.3 * by_name + climate[:, _HIDDEN:]
+        logits = (keys * query[:, None]).sum(2) + 0.3 * by_name + climate[:, _HIDDEN:]
+        whip = _STRONGEST_WHIP * (self.whip[0] + 0.3 * hidden @ self.whip[1:]).tanh()
+        return Prospects((logits + log_shares).softmax(1), briefs.passing, whip)
 
     def _given(self, count: int) -> Tensor:
         """Users often know only part of a brief, so training blanks each part now and then."""
@@ -98,6 +123,7 @@ class Record:
     chances: Tensor  # (tiles, patterns, blocs): of a yea
     yeas: Tensor  # (roll calls, blocs), as shares of all the votes cast
     nays: Tensor
+    passed: Tensor  # (roll calls,): 1 or 0, by the tally
 
 
 class AgendaTask:
@@ -134,7 +160,9 @@ class AgendaTask:
 
     def _loss(self, rows: np.ndarray) -> Tensor:
         record = self._record
-        weights = (self.module(record.briefs[rows]) + record.log_shares).softmax(1)
+        prospects = self.module(record.briefs[rows], record.log_shares)
+        weights, p_pass = prospects.weights, prospects.p_pass().clamp(0, 1) * 0.998 + 0.001
+        outcomes = functional.binary_cross_entropy(p_pass, record.passed[rows], reduction="sum")
         p_yea = (
             (weights[:, None] @ record.chances[record.tile[rows]]).squeeze(1).clamp(1e-5, 1 - 1e-5)
         )
@@ -142,4 +170,4 @@ class AgendaTask:
         # Each member's chance alone would let the network hedge with a middling pattern, where
         # the truth is one extreme or the other.
         whole = ((weights / record.log_shares.exp() * record.posteriors[rows]).sum(1) + 1e-4).log()
-        return -votes.sum() - _WHOLE_WEIGHT * whole.sum()
+        return _OUTCOME_WEIGHT * outcomes - votes.sum() - _WHOLE_WEIGHT * whole.sum()

@@ -20,6 +20,7 @@ SPONSOR_FACTS, SPONSOR_TRAITS = 10, 4
 CHAMBER_FACTS, CHAMBER_TRAITS = 3, 7
 TEXT_FACTS = 1 + AXES
 PRECEDENT_FACTS = 4 * precedents.KINDS
+_CLOSE = 0.005  # about how far absences and whims move a share of yeas
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Briefs:
     chamber_traits: Tensor  # (roll calls, patterns, traits)
     sponsor_traits: Tensor
     precedent_traits: Tensor
+    passing: Tensor  # (roll calls, patterns): the chance of reaching the threshold unaided
 
     def __getitem__(self, rows: np.ndarray) -> "Briefs":
         return Briefs(*(getattr(self, each.name)[rows] for each in fields(self)))
@@ -58,6 +60,7 @@ class Sitting:
     party: Tensor  # (members,)
     chances: Tensor  # (patterns, members): of a yea
     position: Tensor  # (members,): on the first dimension
+    tallies: Tensor  # (patterns, draws): the share of yeas among those present
 
     def places(self, members: np.ndarray | Tensor) -> Tensor:
         return torch.from_numpy(np.searchsorted(self.members, np.asarray(members)))
@@ -117,6 +120,7 @@ def brief(
         chamber_traits=torch.cat([steady, margin[..., None]], dim=2),
         sponsor_traits=sponsor_traits,
         precedent_traits=(likely / shares + 0.1).log().transpose(1, 2) / 2,
+        passing=((sitting.tallies - threshold[:, None, None]) / _CLOSE).sigmoid().mean(2),
     )
 
 

@@ -10,10 +10,11 @@ from torch import Tensor, nn
 
 from nipen.legislature import Legislature, Rollcalls
 from nipen.models.beliefs import Gaussians, Voters, damping
-from nipen.models.plus.agenda import Agenda, AgendaTask, Record
+from nipen.models.plus.agenda import Agenda, AgendaTask, Prospects, Record
 from nipen.models.plus.briefs import Briefs, Sitting, brief
 from nipen.models.plus.patterns import Ballots, Patterns
 from nipen.models.plus.precedents import Precedents
+from nipen.outcomes import passed_by_tally
 from nipen.tiles import Tile
 from nipen.training.loop import Schedule, derive_seed, train
 
@@ -69,14 +70,18 @@ class Forecaster(nn.Module):
                 )
                 train(AgendaTask(cast(Agenda, agenda), record, spared), schedule)
 
-    def log_prior(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Tensor:
-        """(roll calls, patterns), for roll calls of one chamber and term."""
-        log_shares = self.patterns.shares.log()
+    def prospects(self, coming: Rollcalls, sitting: Sitting, own: bool) -> Prospects:
+        """For roll calls of one chamber and term: the networks' mean answer."""
+        shares, briefs = self.patterns.shares, self._brief(coming, sitting, own)
         if not len(self.agendas):
-            return log_shares.expand(len(coming), -1)
-        briefs = self._brief(coming, sitting, own)
-        weights = torch.stack([(agenda(briefs) + log_shares).softmax(1) for agenda in self.agendas])
-        return weights.mean(0).clamp(min=1e-12).log()
+            return Prospects(
+                shares.expand(len(coming), -1), briefs.passing, torch.zeros(len(coming))
+            )
+        answers = [agenda(briefs, shares.log()) for agenda in self.agendas]
+        weights = torch.stack([each.weights for each in answers]).mean(0)
+        return Prospects(
+            weights, briefs.passing, torch.stack([each.whip for each in answers]).mean(0)
+        )
 
     def chances(self, everyone: Voters) -> Tensor:
         """(patterns, members): of a yea."""
@@ -89,11 +94,10 @@ class Forecaster(nn.Module):
         return brief(coming, words, self._place(coming), totals, self.patterns.shares, sitting)
 
     def _record(self, tiles: Sequence[Tile], sittings: Sequence[Sitting]) -> Record:
-        briefs, chances, yeas, nays = [], [], [], []
+        briefs, chances, yeas, nays, passed = [], [], [], [], []
         for tile, sitting in zip(tiles, sittings, strict=True):
-            briefs.append(
-                self._brief(self._legislature.rollcalls.take(tile.rollcalls.numpy()), sitting, True)
-            )
+            described = self._legislature.rollcalls.take(tile.rollcalls.numpy())
+            briefs.append(self._brief(described, sitting, own=True))
             voters = sitting.places(tile.members)
             order = np.lexsort((sitting.position[voters], sitting.party[voters]))
             bloc = torch.from_numpy(order.argsort() * _BLOCS // len(order))
@@ -102,14 +106,18 @@ class Forecaster(nn.Module):
             turnout = tile.signs.abs().sum(1, keepdim=True).clamp(min=1)
             yeas.append((tile.votes > 0).float() @ blocs / turnout)
             nays.append((tile.votes < 0).float() @ blocs / turnout)
+            tally = (tile.votes > 0).sum(1).numpy()
+            passed.append(passed_by_tally(tally, turnout[:, 0].numpy(), described.threshold))
+        rows = torch.cat([tile.rollcalls for tile in tiles])
         return Record(
             Briefs.join(briefs),
             self.patterns.shares.log(),
-            torch.cat([self.posteriors[tile.rollcalls] for tile in tiles]),
+            self.posteriors[rows],
             torch.repeat_interleave(torch.tensor([len(tile.rollcalls) for tile in tiles])),
             torch.stack(chances),
             torch.cat(yeas),
             torch.cat(nays),
+            torch.from_numpy(np.concatenate(passed)).float(),
         )
 
     @cached_property

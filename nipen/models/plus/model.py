@@ -134,7 +134,9 @@ class NipenPlus(SpatialModel):
     def forecast(self, tile: Tile, coming: Rollcalls) -> Outlook:
         own = coming is self.legislature.rollcalls
         described = coming.take(tile.rollcalls.numpy())
-        log_prior = self.forecaster.log_prior(described, self._sitting(tile, coming), own)
+        prospects = self.forecaster.prospects(described, self._sitting(tile, coming), own)
+        log_prior = prospects.weights.clamp(min=1e-12).log()
+        unaided = log_prior - prospects.lift().log()
         voters, offsets = Voters(*self.vectors(tile)), self._offsets(tile, coming)
         start = first_evidence(voters, tile.signs)
         evidence = infer(self.rollcall_prior(), start, voters, offsets, tile.signs, steps=7)
@@ -145,11 +147,11 @@ class NipenPlus(SpatialModel):
         network = self._network(tile, ((tile.votes > 0).float() - p_yea) * tile.signs.abs())
 
         def scenarios(row: int, draws: int, noise: torch.Generator) -> Tensor:
-            parameters = candidates.draw(row, log_prior[row], draws, noise)
+            parameters = candidates.draw(row, unaided[row], draws, noise)
             logits = torch.addmm(offsets[row] + network[row], parameters, voters.vectors.T)
             return logits.mul_(damping(parameters.square() @ voters.doubts.T)).sigmoid_()
 
-        return Outlook((p_yea.logit(eps=1e-6) + network).sigmoid(), scenarios)
+        return Outlook((p_yea.logit(eps=1e-6) + network).sigmoid(), scenarios, prospects.whip)
 
     def scales(self) -> tuple[Tensor, Tensor]:
         """α is as it stood in a member's last term, and relative to the median member's."""
@@ -206,4 +208,6 @@ class NipenPlus(SpatialModel):
         voters = Voters(*self.vectors(everyone))
         chances = self.forecaster.chances(voters)
         places = torch.from_numpy(np.searchsorted(members, present))
-        return Sitting(members, places, self.careers.party(everyone), chances, voters.vectors[:, 1])
+        tallies = self.forecaster.patterns.tallies(voters.vectors[places])
+        party = self.careers.party(everyone)
+        return Sitting(members, places, party, chances, voters.vectors[:, 1], tallies)

@@ -12,12 +12,14 @@ import torch
 from scipy.cluster.vq import kmeans2
 from torch import Tensor, nn
 
+from nipen.models.base import noise_from
 from nipen.models.beliefs import Belief, Fit, Gaussians, Voters, damping, infer
 
 _MOST_CANDIDATES = 10  # the patterns worked out in full for one roll call
 _NEGLIGIBLE = 6.0  # a candidate's log weight is at most this far below the best one's
 _STEPS = 3
 _PROBES = 64
+_TALLY_DRAWS = 96
 _POOLING = 5.0  # how many roll calls the common covariance is worth to a pattern
 
 
@@ -75,6 +77,12 @@ class Patterns(nn.Module):
 
     def belief(self) -> Belief:
         return Belief(self.means, self.covariances)
+
+    def tallies(self, vectors: Tensor) -> Tensor:
+        """(patterns, draws): the share of yeas among these members, always from the same draws."""
+        steps = torch.randn(_TALLY_DRAWS // 2, self.means.shape[1], generator=noise_from(0))
+        spread = torch.cat([steps, -steps]) @ torch.linalg.cholesky(self.covariances).mT
+        return ((self.means[:, None] + spread) @ vectors.T).sigmoid_().mean(2)
 
     def explain(self, ballots: Ballots, log_prior: Tensor) -> Candidates:
         """Update the likelier patterns with each roll call's votes."""
