@@ -81,7 +81,9 @@ def _draw_turnout(
     known = seat[seat != UNKNOWN] if (seat != UNKNOWN).any() else np.arange(len(seats))
     absence = np.where(seat == UNKNOWN, np.median(seats.absence[known]), seats.absence[seat])
     # Absences come in waves, so each draw has its own rate, log-normal around the usual.
-    variance = math.log1p(np.median(seats.swing[known]))
+    # A term that is still under way has not yet seen the waves of its election season.
+    in_any_term = seats.chamber == np.bincount(seats.chamber[known]).argmax()
+    variance = math.log1p(max(np.median(seats.swing[each]) for each in (known, in_any_term)))
     wave = (torch.randn(draws, 1, generator=noise) * variance**0.5 - variance / 2).exp()
     luck = torch.rand(draws, len(members), generator=noise)
     return (luck >= wave * torch.from_numpy(absence)).float()

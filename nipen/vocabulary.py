@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
+from types import ModuleType
 from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 TEXT_LENGTH = 8_000  # characters read of each text; the rest of an omnibus bill only blurs it
 _MOST_WORDS = 10_000
@@ -33,7 +34,6 @@ set sets shall specified specifies state states subject submit subsection subtit
 title united use used version vii viii year years accompany activities agencies agency closed
 date department ending fiscal funds located modified points program programs res september
 """
-_STOP_WORDS = ENGLISH_STOP_WORDS | frozenset(_DRAFTING.split())
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 Analyser = Callable[[str], list[str]]
@@ -65,7 +65,19 @@ class Vocabulary:
 
 def _subject_words(text: str) -> list[str]:
     words = _WORD.findall(text[:TEXT_LENGTH].casefold())
-    return [word for word in words if len(word) > 2 and word not in _STOP_WORDS]
+    return [word for word in words if len(word) > 2 and word not in _stop_words()]
+
+
+@cache
+def _stop_words() -> frozenset[str]:
+    return _scikit_text().ENGLISH_STOP_WORDS | frozenset(_DRAFTING.split())
+
+
+def _scikit_text() -> ModuleType:
+    """Imported late: it takes as long as a whole fit of one chamber that has no text."""
+    from sklearn.feature_extraction import text
+
+    return text
 
 
 def _phrases(text: str) -> list[str]:
@@ -76,7 +88,7 @@ def _phrases(text: str) -> list[str]:
 def _commonest(texts: Sequence[str], analyser: Analyser, most: int, fewest: int) -> list[str]:
     if not any(map(analyser, texts)):
         return []
-    counter = CountVectorizer(analyzer=analyser, binary=True)
+    counter = _scikit_text().CountVectorizer(analyzer=analyser, binary=True)
     found = np.asarray(counter.fit_transform(texts).sum(axis=0)).ravel()
     order = np.argsort(-found, kind="stable")[: min(most, np.count_nonzero(found >= fewest))]
     return counter.get_feature_names_out()[order].tolist()
@@ -86,5 +98,7 @@ def _count(texts: Sequence[str], analyser: Analyser, vocabulary: list[str]) -> c
     if not vocabulary or not texts:
         # One column that is never used spares every model the case of none.
         return csr_array((len(texts), max(len(vocabulary), 1)), dtype=np.float32)
-    counter = CountVectorizer(analyzer=analyser, vocabulary=vocabulary, dtype=np.float32)
+    counter = _scikit_text().CountVectorizer(
+        analyzer=analyser, vocabulary=vocabulary, dtype=np.float32
+    )
     return csr_array(counter.transform(texts))

@@ -1,5 +1,6 @@
 """The `nipenctl` command, and the one place where an error becomes a message."""
 
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -63,11 +64,16 @@ app.add_typer(passage, name="passage")
 
 
 def main() -> None:
+    # Importing torch makes a million objects. By default Python sweeps them over and over as they
+    # load, and again on leaving, which takes longer than a small fit.
+    gc.set_threshold(100_000)
     try:
         app(prog_name="nipenctl")
     except (NipenError, StorageError, OSError) as error:
         messages.print(f"Error: {error}", style="red")
         sys.exit(1)
+    finally:
+        gc.freeze()
 
 
 if __name__ == "__main__":
