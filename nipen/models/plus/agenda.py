@@ -24,6 +24,7 @@ _BATCHES, _HALFLIFE = 24, 3  # in each epoch; and the epochs in which the rates 
 _RATES_AND_PRECISIONS = {"words": (0.003, 0.05), "keywords": (0.02, 1.0), "climate": (0.01, 10.0)}
 _WHOLE_WEIGHT, _OUTCOME_WEIGHT = 0.05, 0.2  # of their likelihoods, beside the mean vote's
 _STRONGEST_WHIP = 4.0
+_CLIMATE_MEMORY = 0.85  # from one term to the next
 _TRAITS = sizes.CHAMBER_TRAITS + sizes.SPONSOR_TRAITS + precedents.KINDS
 _FACTS = sizes.CHAMBER_FACTS + sizes.TEXT_FACTS + sizes.SPONSOR_FACTS + sizes.PRECEDENT_FACTS
 
@@ -54,7 +55,8 @@ class Agenda(nn.Module):
         self.words = nn.Parameter(torch.zeros(words, _HIDDEN))
         self.keywords = nn.Parameter(torch.zeros(words, _TRAITS))  # past the hidden layer
         self.cues = nn.Parameter(torch.zeros(rollcalls.procedure.shape[1], _HIDDEN))
-        # A chamber's climate takes a step each term, so a new term starts as the last one ended.
+        # A chamber's climate is a fading sum of a step for each term, so a new term starts much
+        # as the last one ended.
         places = (seats.chamber.max() + 1, seats.term.max() + 1)
         self.climate = nn.Parameter(torch.zeros(*places, _HIDDEN + patterns))
         self.facts = nn.Linear(_FACTS, _HIDDEN)
@@ -73,7 +75,9 @@ class Agenda(nn.Module):
             precedent * briefs.precedent_facts,
         ]
         chamber, term = briefs.place.T
-        climate = self.climate.cumsum(1)[chamber, term.clamp(max=self.climate.shape[1] - 1)]
+        terms = torch.arange(self.climate.shape[1])
+        fading = (_CLIMATE_MEMORY ** (terms[:, None] - terms).clamp(min=0)).tril()
+        climate = (fading @ self.climate)[chamber, term.clamp(max=len(terms) - 1)]
         summed = (
             self.facts(torch.cat(facts, dim=1))
             + climate[:, :_HIDDEN]

@@ -14,16 +14,19 @@ _PARTY_STEP_PRECISION = 100.0
 
 
 class Careers(nn.Module):
-    """The steps are the parameters, so a term with no votes inherits from the one before."""
+    """A member's steps are the parameters, so a term with no votes inherits from the one before.
+
+    A party's places are: Adam would move all of a long history's steps at once, and overshoot.
+    """
 
     def __init__(self, legislature: Legislature, size: int) -> None:
         super().__init__()
         self._legislature = legislature
         members, seats = legislature.members, legislature.seats
-        # One more party, the last, is for those who have none.
-        parties, terms = members.party.max() + 2, seats.term.max() + 1
+        parties = members.party.max() + 2  # the last is for those who have none
+        self._terms = np.unique(legislature.rollcalls.term[legislature.panel != UNKNOWN])
         self.parties = nn.Parameter(torch.zeros(parties, size))
-        self.party_steps = nn.Parameter(torch.zeros(parties, terms, size))
+        self.party_drift = nn.Parameter(torch.zeros(parties, len(self._terms), size))
         self.members = Effects(len(members), size, log_variance=-4.0)
         self.steps = Effects(len(seats), size, log_variance=-5.5)  # from a member's last seat
         self._places: dict[tuple[int, int], np.ndarray] = {}
@@ -35,7 +38,8 @@ class Careers(nn.Module):
         taken = (seats <= last[:, None])[..., None]
         steps, step_doubts = self.steps(seats.clamp(max=len(self._legislature.seats) - 1))
         own, doubts = self.members(tile.members)
-        parties = self.parties + self.party_steps[:, : tile.term + 1].sum(1)
+        latest = max(int(np.searchsorted(self._terms, tile.term, side="right")) - 1, 0)
+        parties = self.parties + self.party_drift[:, latest]
         return parties[party] + own + (steps * taken).sum(1), doubts + (step_doubts * taken).sum(1)
 
     def party(self, tile: Tile) -> Tensor:
@@ -43,7 +47,8 @@ class Careers(nn.Module):
         return self._place(tile)[0]
 
     def prior(self) -> Tensor:
-        walks = _PARTY_STEP_PRECISION * self.party_steps.square().sum()
+        steps = nn.functional.pad(self.party_drift, (0, 0, 1, 0)).diff(dim=1)
+        walks = _PARTY_STEP_PRECISION * steps.square().sum()
         parties = (self.parties.square().sum() + walks) / 2
         return parties + self.members.divergence() + self.steps.divergence()
 

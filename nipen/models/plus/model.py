@@ -29,10 +29,11 @@ from nipen.models.trust import Trust
 from nipen.tiles import Tile
 
 _ROLLCALLS_PER_PATTERN = 25
+_LEAST_CLAMOUR = 2.0
 _RATES = {
-    "trust.weights": 0.1,
+    "trust.weights": 0.7,
     "careers.parties": 0.3,
-    "careers.party_steps": 0.1,
+    "careers.party_drift": 0.2,
     "careers.steps.means": 0.3,
     "careers.steps.log_variances": 2.0,
     "careers.members.log_variances": 2.0,
@@ -47,13 +48,14 @@ class PlusConfig(SpatialConfig):
     networks: int = setting(4, least=0, below=51)  # agenda networks, averaged
     drift: bool = True
     network: bool = True
-    lambda_tau: float = setting(40.0, least=0)  # the prior precision of trust
+    lambda_tau: float = setting(1.0, least=0)  # the prior precision of trust, times `clamour`
     lambda_leaning: float = setting(2.5, least=0)  # of a member's leanings on subjects
     lambda_beta: float = setting(10.0, least=0)  # and of β, around 1
 
 
 class NipenPlus(SpatialModel):
     config: PlusConfig
+    clamour: Tensor
 
     def __init__(self, config: PlusConfig, legislature: Legislature) -> None:
         super().__init__(config, legislature)
@@ -62,6 +64,9 @@ class NipenPlus(SpatialModel):
         self.subjects = Subjects(legislature, config.topics)
         self.trust = Trust(legislature)
         self.network_scale = nn.Parameter(torch.ones(len(legislature.members)))  # β
+        # How much surprise a member hears on a roll call. τ is the trust weights divided by it,
+        # because a large or unruly chamber has more coincidences to mistake for ties.
+        self.register_buffer("clamour", torch.ones(len(legislature.members)))
         seen = int((legislature.panel != UNKNOWN).sum())
         patterns = min(config.patterns, 1 + seen // _ROLLCALLS_PER_PATTERN)
         self.forecaster = Forecaster(
@@ -74,6 +79,12 @@ class NipenPlus(SpatialModel):
         self.careers.start_at(nn.functional.pad(points, (1, 0)), tiles)
         self.subjects.learn()
         super().initialise(tiles)
+        heard, votes = torch.zeros(2, len(self.clamour))
+        for tile in tiles:
+            surprise = Fit(*self.moments(tile), tile.signs).residual.square().sum(1)
+            heard[tile.members] += surprise @ tile.signs.abs()
+            votes[tile.members] += tile.signs.abs().sum(0)
+        self.clamour = (heard / votes.clamp(min=1)).clamp(min=_LEAST_CLAMOUR)
 
     def vectors(self, tile: Tile) -> tuple[Tensor, Tensor]:
         means, variances = self.careers(tile)
@@ -111,7 +122,7 @@ class NipenPlus(SpatialModel):
         return [p for name, p in self.named_parameters() if not name.startswith("forecaster.")]
 
     def rate(self, name: str) -> float:
-        if name.endswith(("steps", "steps.means")) and not self.config.drift:
+        if name.endswith(("party_drift", "steps.means")) and not self.config.drift:
             return 0.0
         return _RATES.get(name, 1.0)
 
@@ -164,7 +175,7 @@ class NipenPlus(SpatialModel):
 
         Those dimensions take up the closest pairs, which τ alone would then miss.
         """
-        return self.trust.pairs(self._indirect_trust())
+        return csr_array(self.trust.pairs(self._indirect_trust()) / self.clamour.numpy()[:, None])
 
     def _indirect_trust(self) -> Iterator[tuple[Tile, Tensor]]:
         legislature, table = self.legislature, self.legislature.rollcalls
@@ -174,7 +185,8 @@ class NipenPlus(SpatialModel):
             evidence, vectors = self.evidence(tile), self.vectors(tile)[0][:, 2:]
             freedom = (self.rollcall_prior() + evidence).precision[:, 2:, 2:].inverse()
             contest = evidence.precision[:, :1, :1] + 1e-6
-            yield tile, vectors @ ((freedom * contest).sum(0) / contest.sum()) @ vectors.T
+            passed_on = vectors @ ((freedom * contest).sum(0) / contest.sum()) @ vectors.T
+            yield tile, passed_on * self.clamour[tile.members, None]
 
     def topic_words(self) -> Tensor:
         return self.subjects.topic_words()
@@ -190,7 +202,8 @@ class NipenPlus(SpatialModel):
         return self.subjects(tile, rollcalls) + self.loyalties(tile, rollcalls)
 
     def _network(self, tile: Tile, residuals: Tensor) -> Tensor:
-        return self.trust(tile, residuals) * rows(self.network_scale, tile.members)
+        scales = rows(self.network_scale, tile.members) / self.clamour[tile.members]
+        return self.trust(tile, residuals) * scales
 
     def _sitting(self, tile: Tile, rollcalls: Rollcalls) -> Sitting:
         """The tile's members are the chamber, unless its roll calls are the legislature's own.

@@ -1,0 +1,40 @@
+"""A dataset and runs that a release wrote must go on opening, with the same results.
+
+They are of a simulated legislature. Never write them again: add a folder instead.
+"""
+
+from pathlib import Path
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+import nipen
+from storage.dataset import read_dataset
+from storage.locations import Location
+
+RELEASE = Path(__file__).parents[1] / "fixtures" / "release-1" / "votes"
+RUNS = sorted(folder.name for folder in (RELEASE / "runs").iterdir())
+
+
+def assert_as_released(table, name, model):
+    expected = pl.read_csv(RELEASE / f"{name}.csv").filter(model=model).drop("model")
+    assert_frame_equal(table.select(expected.columns), expected, abs_tol=1e-3, check_dtypes=False)
+
+
+def test_the_released_dataset_opens_and_fits(tmp_path):
+    dataset = read_dataset(Location.of(RELEASE / "data"))
+    assert dataset.simulated
+    assert (len(dataset.votes), len(dataset.rollcalls)) == (480, 60)
+    run = nipen.fit(RELEASE / "data", tmp_path / "run", model="irt", holdout_fold=0)
+    assert run.scores["accuracy"] > 0.6
+
+
+@pytest.mark.parametrize("model", RUNS)
+def test_a_released_run_gives_what_it_gave(model):
+    run = nipen.load(RELEASE / "runs" / model)
+    assert_as_released(run.predict(RELEASE / "pairs.csv"), "predictions", model)
+    if model in pl.read_csv(RELEASE / "ideal-points.csv")["model"]:
+        assert_as_released(run.table("ideal-points"), "ideal-points", model)
+    if model in pl.read_csv(RELEASE / "forecasts.csv")["model"]:
+        assert_as_released(run.forecast(RELEASE / "bills.csv").votes, "forecasts", model)
