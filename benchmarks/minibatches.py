@@ -1,12 +1,13 @@
 """nipen-pgm against the same model written plainly, with minibatches of single votes.
 
-The plain one runs until it is within .001 of nipen-pgm's held-out nll, or has had 12 times as
-long. It gets the same settings, starting point and text warm-up, and its scoring is not timed.
+The plain one runs until it reaches nipen-pgm's held-out nll, or has had 20 times as long as that
+whole fit. It gets the same settings, starting point and text warm-up, and its scoring is not timed.
 """
 
 import sys
 import tempfile
 import time
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,8 @@ from workflows.predict import predict_held_out
 from workflows.tensors import CAST, Prepared, prepare, vote_matrix
 from workflows.training import Training, train_model
 
-BATCH, PATIENCE, TOLERANCE = 8192, 12, 0.001
+BATCH, PATIENCE = 8192, 20
+LOOKS = 4  # at the held-out nll, in each pass over the votes
 RATE, HALFLIFE = 0.02, 4  # the half-life is in passes over the votes
 
 
@@ -72,13 +74,14 @@ def fit_plain(
         RATE / 100: [model.tau],
     }
     optimizer = torch.optim.Adam([{"params": each, "lr": rate} for rate, each in scaled.items()])
-    decay = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.5 ** (1 / HALFLIFE))
+    decay = torch.optim.lr_scheduler.ExponentialLR(optimizer, 0.5 ** (1 / HALFLIFE / LOOKS))
     known, held_out = model.votes.nonzero(), vote_matrix(test.lazy(), prepared.labels).tocoo()
     pairs = torch.from_numpy(np.stack(held_out.coords, axis=1)).long()
     seconds, nll = time.monotonic() - started, np.inf
-    while nll > goal + TOLERANCE and seconds < limit:
+    stretches = (part for _ in count() for part in known[torch.randperm(len(known))].chunk(LOOKS))
+    while nll > goal and seconds < limit:
         started = time.monotonic()
-        for batch in known[torch.randperm(len(known))].split(BATCH):
+        for batch in next(stretches).split(BATCH):
             d, u = batch.T
             loss = functional.softplus(-model(d, u) * model.votes[d, u]).mean()
             optimizer.zero_grad()
@@ -111,7 +114,7 @@ def main() -> None:
     plain_seconds, plain_nll = map(float, plain.output.split())
     print(f"nipen-pgm: {seconds:.1f} s, {tiled.gigabytes:.2f} GB, nll {nll:.4f}")
     print(f"plain: {plain_seconds:.1f} s, {plain.gigabytes:.2f} GB, nll {plain_nll:.4f}")
-    bound = "" if plain_nll <= nll + TOLERANCE else "more than "
+    bound = "" if plain_nll <= nll else "more than "
     print(f"nipen-pgm is {bound}{plain_seconds / seconds:.1f} times as fast to the same nll.")
 
 

@@ -6,6 +6,8 @@ python benchmarks/trials.py [--model trustsvd] [--epochs 200]
 import argparse
 import tempfile
 import time
+from collections.abc import Mapping
+from typing import Any
 
 import torch
 from threadpoolctl import threadpool_limits
@@ -15,15 +17,15 @@ from nipen.simulation import Design, simulate
 from nipen.splits import Split
 from storage.dataset import write_dataset
 from storage.locations import Location
-from workflows.folds import Plan, prepare_folds
-from workflows.ray.trials import Trial, TrialResult, run_trials
+from workflows.folds import Folds, Plan, prepare_folds
+from workflows.ray.trials import Report, Trial, TrialResult, run_trials
 from workflows.simulated import simulated_dataset
 
 DESIGN = Design(seats=(400,), terms=3, rollcalls=600)
 FOLDS = 4
 
 
-def timed_trial(folds, parameters, report):
+def timed_trial(folds: Folds, parameters: Mapping[str, Any], report: Report) -> TrialResult:
     """A trial of `evaluate`, on one thread, that says when it ran."""
     started = time.time()
     torch.set_num_threads(1)
@@ -33,7 +35,9 @@ def timed_trial(folds, parameters, report):
     return TrialResult({"started": started, "ended": time.time()}, {"predictions": votes})
 
 
-def measure(trials, folds, keep_in, workers):
+def measure(
+    trials: list[Trial], folds: Folds, keep_in: Location, workers: int
+) -> tuple[float, float]:
     """Seconds from the first trial's start to the last one's end, and seconds in all."""
     started = time.time()
     outcomes = run_trials(
@@ -43,7 +47,7 @@ def measure(trials, folds, keep_in, workers):
     return max(outcome.metrics["ended"] for outcome in outcomes) - first, time.time() - started
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="trustsvd")
     parser.add_argument("--epochs", type=int, default=200)

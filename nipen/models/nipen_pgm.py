@@ -21,7 +21,9 @@ from nipen.tiles import Tile
 
 @dataclass(frozen=True)
 class PgmConfig(ReadingConfig):
+    patience: int = setting(15, least=1)
     learning_rate: float = setting(0.1, above=0, below=1e30)
+    halflife: float = setting(50.0, above=0)
     lambda_f: float = setting(10.0, above=0)  # the weight of the votes
     lambda_u: float = setting(10.0, least=0)  # the precision of x and a
     lambda_tau: float = setting(1000.0, least=0)

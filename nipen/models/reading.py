@@ -26,8 +26,8 @@ class ReadingConfig(VoteConfig):
     outer_width: int = setting(128, least=1, below=8193)
     inner_width: int = setting(64, least=1, below=8193)
     text_batch: int = setting(256, least=1)
-    text_warmup: int = setting(300, least=0)  # steps on the texts alone, before any vote
-    text_rate: float = setting(0.005, above=0)
+    text_warmup: int = setting(150, least=0)  # steps on the texts alone, before any vote
+    text_rate: float = setting(0.01, above=0)
     lambda_y: float = setting(100.0, least=0)  # ties y to z
     lambda_n: float = setting(1000.0, least=0)  # the weight of the autoencoder's own loss
 
