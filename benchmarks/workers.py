@@ -22,11 +22,12 @@ from workflows.simulated import simulated_dataset
 from workflows.tensors import prepare
 from workflows.training import rebuild_task
 
-SCHEDULE = Schedule(epochs=10, patience=10, check_every=5)
+SCHEDULE = Schedule(epochs=15, patience=15, check_every=5)
 
 
 def epoch_seconds(history: Sequence[Check]) -> float:
-    first, last = history[0], history[-1]
+    """From the second check on: the first is followed by a checkpoint, which is start-up."""
+    first, last = history[1], history[-1]
     return (last.seconds - first.seconds) / (last.epoch - first.epoch)
 
 
