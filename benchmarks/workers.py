@@ -17,6 +17,7 @@ from nipen.simulation import simulate
 from nipen.tiles import Tile, cut_tiles, tile_work
 from nipen.training.loop import Check, Hooks, Schedule, train
 from nipen.training.votes import VoteTask
+from workflows.ray.shards import shard_starts
 from workflows.ray.train import train_on_workers
 from workflows.simulated import simulated_dataset
 from workflows.tensors import prepare
@@ -49,7 +50,7 @@ def bare_seconds(tiles: Sequence[Tile], size: int) -> float:
 
 
 def shared_megabytes(model: VoteModel, tiles: Sequence[Tile]) -> float:
-    half = len(tiles) // 2
+    (half,) = shard_starts(tile_work(tiles), 2)
     first, second = model.used_rows(tiles[:half]), model.used_rows(tiles[half:])
     updated = set(model.voting_parameters())
     shared = [

@@ -100,8 +100,12 @@ def by_panel(legislature: Legislature, tiles: Sequence[Tile]) -> list[list[Tile]
 
 
 def tile_work(tiles: Sequence[Tile]) -> list[float]:
-    """Each tile's cost in a step. The network term makes a cell dearer in a larger chamber."""
-    return [tile.votes.numel() * (1 + len(tile.members) / 500) for tile in tiles]
+    """Each tile's cost in a step, as measured on the default model.
+
+    A roll call has a cost of its own, and the network term makes a cell dearer in a larger chamber.
+    """
+    shapes = (tile.votes.shape for tile in tiles)
+    return [rollcalls * (380 + members * (1 + members / 500)) for rollcalls, members in shapes]
 
 
 def find_panels(
