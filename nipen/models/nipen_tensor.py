@@ -17,7 +17,7 @@ _RANGE = 4.0  # the first tanh starts this wide, and so nearly linear
 
 @dataclass(frozen=True)
 class TensorConfig(PgmConfig):
-    mixing_rate: float = setting(0.02, least=0)  # for W1, b1 and W2, as a multiple of the rate
+    mixing_rate: float = setting(0.005, least=0)  # for W1, b1 and W2, as a multiple of the rate
 
 
 class NipenTensor(NipenPgm):
