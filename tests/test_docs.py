@@ -55,3 +55,8 @@ def test_every_help_has_an_example():
         each.name for each in commands(typer.main.get_command(app)) if "Example" not in each.help
     ]
     assert lacking == []
+
+
+def test_the_version_is_the_one_to_cite(nipenctl):
+    cited = re.search(r"^version: \W?([\d.]+)", (ROOT / "CITATION.cff").read_text(), re.MULTILINE)
+    assert nipenctl("--version").stdout == f"nipen {cited[1]}\n"

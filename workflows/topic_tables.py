@@ -2,6 +2,7 @@
 
 import numpy as np
 import polars as pl
+import Stemmer
 
 from nipen.legislature import UNKNOWN
 from workflows.runs import FittedRun
@@ -25,8 +26,14 @@ def topic_words(run: FittedRun) -> pl.DataFrame:
 
 
 def topic_labels(run: FittedRun) -> pl.DataFrame:
+    """The heaviest words, with one form of each, so that "land" is not followed by "lands"."""
+    words = topic_words(run)
+    stems = pl.Series(
+        Stemmer.Stemmer("english").stemWords(words["word"].to_list()), dtype=pl.String
+    )
+    words = words.with_columns(stem=stems).unique(["topic", "stem"], maintain_order=True)
     label = pl.col("word").head(_LABEL_WORDS).str.join(", ")
-    return topic_words(run).group_by("topic", maintain_order=True).agg(topic_words=label)
+    return words.group_by("topic", maintain_order=True).agg(topic_words=label)
 
 
 def bill_topics(run: FittedRun) -> pl.DataFrame:

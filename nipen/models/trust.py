@@ -41,14 +41,21 @@ class Trust(nn.Module):
             used[self._index(tile)] = True
         return {"trust.weights": used}
 
-    def pairs(self, additions: Iterable[tuple[Tile, Tensor]] = ()) -> csr_array:
-        """All of τ, (members, members), plus each pair's mean of some per-tile matrices."""
+    def pairs(self) -> csr_array:
+        """All of τ: (members, members)."""
+        return self._as_pairs(self.weights)
+
+    def mean_by_pair(self, matrices: Iterable[tuple[Tile, Tensor]]) -> csr_array:
+        """Each pair's mean, over roll calls, of per-tile matrices. It has the cells of `pairs`."""
         sums, counts = torch.zeros(2, len(self.weights))
-        for tile, matrix in additions:
+        for tile, matrix in matrices:
             sums[self._index(tile)] += matrix * len(tile.rollcalls)
             counts[self._index(tile)] += len(tile.rollcalls)
+        return self._as_pairs(sums / counts.clamp(min=1))
+
+    def _as_pairs(self, values: Tensor) -> csr_array:
         pairs = self._pairs.astype(np.float32)
-        pairs.data = (self.weights + sums / counts.clamp(min=1)).detach().numpy()[1:]
+        pairs.data = values.detach().numpy()[1:]
         return pairs
 
     def _index(self, tile: Tile) -> Tensor:

@@ -156,6 +156,16 @@ def test_unanimous_roll_calls_break_nothing(small_simulation, tmp_path):
     assert results.table("rollcalls")["cut_point"].is_null().all()
 
 
+def test_a_topics_label_has_one_form_of_a_word(small_simulation, tmp_path):
+    nouns = pl.Series(["river", "loan", "school", "soldier", "doctor", "farmer"])
+    noun = nouns.sample(len(small_simulation.bills), with_replacement=True, seed=0)
+    text = pl.format("{} {}s {}", noun, noun, pl.int_range(pl.len()))
+    bills = small_simulation.bills.with_columns(text=text, title=noun)
+    tables = {"votes": small_simulation.votes, "rollcalls": small_simulation.rollcalls}
+    labels = fit_tables(tmp_path, bills=bills, **tables).table("topic-points")["topic_words"]
+    assert {label.removesuffix("s") for label in labels} == set(nouns)
+
+
 def test_a_name_that_looks_like_a_formula_stays_text(nipenctl, small_simulation, tmp_path):
     legislators = small_simulation.legislators.with_columns(name=pl.lit("=1+1"))
     fit_tables(tmp_path, "irt", votes=small_simulation.votes, legislators=legislators)

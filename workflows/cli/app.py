@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+from importlib import metadata
 from typing import Annotated
 
 import typer
@@ -33,9 +34,18 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"nipen {metadata.version('nipen')}")
+        raise typer.Exit
+
+
 @app.callback()
 def nipenctl(
     verbose: Annotated[bool, typer.Option("--verbose", help="Show Ray's own logs too.")] = False,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Ideal points, influence and vote forecasts for any legislature.
 

@@ -165,17 +165,28 @@ class NipenPlus(SpatialModel):
         return Outlook((p_yea.logit(eps=1e-6) + network).sigmoid(), scenarios, prospects.whip)
 
     def scales(self) -> tuple[Tensor, Tensor]:
-        """α is as it stood in a member's last term, and relative to the median member's."""
+        """α as it stood in a member's last term, and β, each relative to the median member's.
+
+        Votes identify only β · τ, and β alone mostly grows with a member's number of votes. So
+        the β given here is the root mean square of the member's ties.
+        """
         everyone = np.arange(len(self.legislature.members))
         vectors, _ = self.vectors(Tile.unvoted(0, self.legislature.seats.term.max(), everyone))
-        return vectors[:, 0] / vectors[:, 0].median(), self.network_scale
+        ties = self.trust_pairs()
+        counts = np.diff(ties.indptr)
+        sizes = np.sqrt(ties.power(2).sum(axis=1) / counts.clip(min=1))
+        usual = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
+        return vectors[:, 0] / vectors[:, 0].median(), torch.from_numpy(sizes / usual).float()
 
     def trust_pairs(self) -> csr_array:
-        """τ, plus what passes between two members through the dimensions beyond the first.
+        """β · τ, plus what passes between two members through the dimensions beyond the first.
 
         Those dimensions take up the closest pairs, which τ alone would then miss.
         """
-        return csr_array(self.trust.pairs(self._indirect_trust()) / self.clamour.numpy()[:, None])
+        ties = self.trust.mean_by_pair(self._indirect_trust())
+        scales = (self.network_scale / self.clamour).detach().numpy()
+        ties.data += self.trust.pairs().data * scales.repeat(np.diff(ties.indptr))
+        return ties
 
     def _indirect_trust(self) -> Iterator[tuple[Tile, Tensor]]:
         legislature, table = self.legislature, self.legislature.rollcalls
@@ -185,8 +196,7 @@ class NipenPlus(SpatialModel):
             evidence, vectors = self.evidence(tile), self.vectors(tile)[0][:, 2:]
             freedom = (self.rollcall_prior() + evidence).precision[:, 2:, 2:].inverse()
             contest = evidence.precision[:, :1, :1] + 1e-6
-            passed_on = vectors @ ((freedom * contest).sum(0) / contest.sum()) @ vectors.T
-            yield tile, passed_on * self.clamour[tile.members, None]
+            yield tile, vectors @ ((freedom * contest).sum(0) / contest.sum()) @ vectors.T
 
     def topic_words(self) -> Tensor:
         return self.subjects.topic_words()

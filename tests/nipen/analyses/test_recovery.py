@@ -47,6 +47,13 @@ def test_the_default_model_finds_ideal_points_and_followers(results, simulation)
     check_members(results, simulation)
 
 
+def test_followers_rank_highest_on_the_network(results, simulation):
+    influence = results.table("influence")
+    assert influence["beta"].median() == pytest.approx(1, abs=0.02)
+    ranked = influence.sort("beta", descending=True)["legislator_id"]
+    assert set(simulation.leaders) <= set(ranked.head(2 * len(simulation.leaders)))
+
+
 def test_the_papers_model_finds_ideal_points_and_followers(simulation, tmp_path):
     settings = {"topics": 4, "text_warmup": 30, "outer_width": 16}
     check_members(fitted(simulation, tmp_path, "nipen-pgm", settings), simulation)
