@@ -1,3 +1,4 @@
+import gzip
 import json
 from dataclasses import replace
 
@@ -5,6 +6,7 @@ import pytest
 
 from storage.dataset import read_dataset, write_dataset
 from storage.locations import Location
+from tests.s3 import s3  # noqa: F401
 
 
 @pytest.fixture
@@ -65,3 +67,16 @@ def test_a_dataset_ingests_to_itself_and_stays_simulated(nipenctl):
     again = read_dataset(Location.of("again"))
     assert again.simulated
     assert all(table.equals(again.files()[name]) for name, table in first.files().items())
+
+
+@pytest.mark.parametrize("source", ["raw", "raw/", "raw/votes.csv", "votes.csv.gz"])
+def test_a_source_on_s3_gives_what_it_gives_on_disk(nipenctl, tmp_path, s3, source):  # noqa: F811
+    content = (tmp_path / "raw/votes.csv").read_bytes()
+    Location.of(f"{s3}/raw/votes.csv").write(content)
+    Location.of(f"{s3}/votes.csv.gz").write(gzip.compress(content))
+    on_disk = nipenctl("ingest", "raw", "--out", "data", "--json")
+    on_s3 = nipenctl("ingest", f"{s3}/{source}", "--out", f"{s3}/data", "--json", "--force")
+    assert json.loads(on_s3.stdout) == json.loads(on_disk.stdout)
+    assert read_dataset(Location.of(f"{s3}/data")).votes.equals(
+        read_dataset(Location.of("data")).votes
+    )
