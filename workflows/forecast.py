@@ -55,7 +55,8 @@ def forecast(run: FittedRun, bills: Location, request: ForecastRequest) -> Forec
     dataset, labels = run.dataset, run.prepared.labels
     coming = complete(_read_bills(bills, request), request.overrides, dataset, labels)
     described = describe_rollcalls(coming, labels, run.prepared.vocabulary)
-    unread = coming["bill_id"].filter(described.text == UNKNOWN)
+    names = coming["bill_number"].fill_null(coming["bill_id"])
+    unread = names.filter(described.text == UNKNOWN)
     if len(unread):
         log.warning(
             f"The run knows no word of {len(unread):,} of the bills, such as '{unread[0]}'. "

@@ -37,8 +37,9 @@ class SourceFile:
         return PurePosixPath(str(self)).stem
 
     @property
-    def folder(self) -> PurePosixPath:
-        return PurePosixPath(str(self)).parent
+    def folder(self) -> str:
+        scheme, separator, path = str(self).rpartition("://")
+        return f"{scheme}{separator}{PurePosixPath(path).parent}"
 
     @property
     def is_table(self) -> bool:

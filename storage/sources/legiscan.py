@@ -96,7 +96,7 @@ def _session(files: list[SourceFile], options: Options) -> _Session:
         _read(by_kind.get(kind), kind, options) for kind in list(_TABLES)[:5]
     )
     state = bills["url"].str.extract(r"legiscan\.com/([A-Z]{2})/").drop_nulls().first()
-    if named := re.findall(r"(\d{4})-(\d{4})", str(files[0].folder)):
+    if named := re.findall(r"(\d{4})-(\d{4})", files[0].folder):
         years = int(named[-1][0]), int(named[-1][1])
     else:
         dated = (

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 import polars as pl
 
@@ -33,7 +32,7 @@ _RENAME = "Correct the heading, or name your column with --column, as in --colum
 @dataclass(frozen=True)
 class Sheet:
     origin: str
-    folder: PurePosixPath
+    folder: str
     name: str  # which of the dataset's tables it is
     table: pl.DataFrame
 

@@ -37,7 +37,7 @@ def recognises(file: SourceFile) -> bool:
 def read(files: Sequence[SourceFile], options: Options, findings: Findings) -> Tables:
     named = {file.stem.lower(): file for file in files}
     if len(named) < len(files):
-        folders = " and ".join(sorted({str(file.folder) for file in files}))
+        folders = " and ".join(sorted({file.folder for file in files}))
         raise StorageError(f"{folders} are separate Politic datasets. Ingest one at a time.")
     votes = _votes(named, findings)
     if votes is None:
